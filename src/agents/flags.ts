@@ -1,0 +1,57 @@
+/** How many values a flag takes. */
+export type Arity = 'none' | 'one' | 'optional' | 'many';
+export type FlagTable = Map<string, Arity>;
+/** A flag with its values. `words` is how to write it again. */
+export type Flag = { name: string; values: string[]; words: string[] };
+export type CommandLine = { flags: Flag[]; positionals: string[]; unclear: string[] };
+
+export const flagTable = (lists: Partial<Record<Arity, string>>): FlagTable =>
+  new Map(Object.entries(lists).flatMap(([arity, list]) => wordsOf(list).map((name) => [name, arity as Arity])));
+
+export const wordsOf = (list: string): string[] => list.trim().split(/\s+/);
+
+const isFlag = (word: string | undefined) => word !== undefined && word.length > 1 && word.startsWith('-');
+
+/**
+ * Splits a command line by an agent's table of flags. `util.parseArgs` cannot: it has no optional or variadic values.
+ * A flag that is not in the table and has a word after it is `unclear`: the word may be its value, or a prompt.
+ */
+export function parseFlags(args: string[], table: FlagTable): CommandLine {
+  const line: CommandLine = { flags: [], positionals: [], unclear: [] };
+  const rest = [...args];
+  for (let word = rest.shift(); word !== undefined; word = rest.shift()) {
+    if (word === '--') {
+      line.positionals.push(...rest.splice(0));
+    } else if (!isFlag(word)) {
+      line.positionals.push(word);
+    } else if (/^--[^=\s]+=/.test(word)) {
+      const at = word.indexOf('=');
+      line.flags.push({ name: word.slice(0, at), values: [word.slice(at + 1)], words: [word] });
+    } else if (word[1] !== '-' && word.length > 2 && table.has(word.slice(0, 2))) {
+      const name = word.slice(0, 2);
+      const attached = table.get(name) === 'none' ? [] : [word.slice(2).replace(/^=/, '')];
+      line.flags.push({ name, values: attached, words: attached.length ? [word] : [name] });
+      if (!attached.length) rest.unshift(`-${word.slice(2)}`);
+    } else if (/\s/.test(word)) {
+      line.positionals.push(word);
+    } else {
+      const arity = table.get(word);
+      const valueNext = rest.length > 0 && !isFlag(rest[0]);
+      const values = rest.splice(0, arity === 'one' || arity === 'many' || (arity === 'optional' && valueNext) ? 1 : 0);
+      while (arity === 'many' && rest.length && !isFlag(rest[0])) values.push(...rest.splice(0, 1));
+      if (!arity && valueNext) line.unclear.push(word);
+      else line.flags.push({ name: word, values, words: [word, ...values] });
+    }
+  }
+  return line;
+}
+
+export const has = (flags: Flag[], names: string): boolean => flags.some(named(names));
+export const named = (names: string) => (flag: Flag) => wordsOf(names).includes(flag.name);
+export const written = (flags: Flag[]): string[] => flags.flatMap((flag) => flag.words);
+export const without = (flags: Flag[], test: (flag: Flag) => boolean): Flag[] => flags.filter((flag) => !test(flag));
+
+export const unclearObstacle = ({ unclear }: CommandLine): string | undefined =>
+  unclear.length
+    ? `Sarkos does not know the flag ${unclear.join(', ')}, so cannot tell its value from a prompt`
+    : undefined;

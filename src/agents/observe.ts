@@ -1,0 +1,30 @@
+import { basename } from 'node:path';
+import type { Conversation, Observations } from '../journal/events.ts';
+import { findOnPath, folderState, isExecutable } from '../platform/files.ts';
+import type { Env, Processes } from '../platform/processes.ts';
+import { changedCredentials, resumeEnv } from './environment.ts';
+import { agentOf } from './index.ts';
+
+export type Findings = Omit<Observations, 'lowMemory' | 'consent' | 'keepBypass'> & { transcriptPath: string | null };
+
+/** Looks at everything outside the journal that a resume depends on, given a fresh shell's environment. */
+export async function observe(conversation: Conversation, fresh: Env, processes: Processes): Promise<Findings> {
+  const agent = agentOf(conversation.kind);
+  const { launch } = conversation;
+  // An upgrade of the agent, or of the Node it was installed under, may have moved it.
+  const onPath = () =>
+    [basename(launch.program), agent.kind].flatMap((name) => findOnPath(name, fresh.PATH))[0] ?? null;
+  const program = isExecutable(launch.program) ? launch.program : onPath();
+  const folder = await folderState(launch.cwd);
+  const env = { ...fresh, ...resumeEnv(agent, launch) };
+  const runnable = folder === 'present' ? program : null;
+  const { transcript, ...found } = await agent.inspect(conversation, { env, program: runnable, processes });
+  return {
+    ...found,
+    folder,
+    program,
+    transcript: transcript !== null,
+    transcriptPath: transcript,
+    changedCredentials: changedCredentials(launch, fresh),
+  };
+}

@@ -1,0 +1,24 @@
+import { mkdirSync, readdirSync, readFileSync, renameSync, rmSync, statSync, writeFileSync } from 'node:fs';
+import { dirname, join } from 'node:path';
+import { unlessAbsent } from '../platform/files.ts';
+import { packageFile } from '../platform/installation.ts';
+import type { Paths } from '../platform/paths.ts';
+
+/** Copies the hooks out of the package, which npm may replace under running shells. Unchanged files are left alone. */
+export function installHooks({ hooks }: Paths): void {
+  const source = packageFile('dist/hooks');
+  for (const name of readdirSync(source, { recursive: true, encoding: 'utf8' })) {
+    if (!statSync(join(source, name)).isFile()) continue;
+    const content = readFileSync(join(source, name));
+    const target = join(hooks, name);
+    if (unlessAbsent(() => readFileSync(target))?.equals(content)) continue;
+    mkdirSync(dirname(target), { recursive: true });
+    writeFileSync(`${target}.new`, content);
+    renameSync(`${target}.new`, target);
+  }
+}
+
+/** Removes the last daemon's flags and side files. */
+export function clearRunFolder({ run }: Paths): void {
+  for (const name of readdirSync(run)) if (/^p\d+\./.test(name)) rmSync(join(run, name), { force: true });
+}

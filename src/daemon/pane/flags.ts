@@ -1,0 +1,30 @@
+import { existsSync, rmSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+
+/** What a shell's hook looks for at each prompt: run the launch hook, go to the pane's folder, or read the session. */
+export type Flag = 'launch' | 'cd' | 'session';
+
+/** A pane's flags are empty files, so that a shell can test one without starting a process, even on a full disk. */
+export class Flags {
+  constructor(
+    private readonly run: string,
+    private readonly pane: string,
+  ) {}
+
+  raise(flag: Flag): void {
+    writeFileSync(this.pathOf(flag), '');
+  }
+
+  isUp(flag: Flag): boolean {
+    return existsSync(this.pathOf(flag));
+  }
+
+  /** Also removes the agent's side file. */
+  clear(): void {
+    for (const name of ['launch', 'cd', 'session', 'agent']) rmSync(this.pathOf(name), { force: true });
+  }
+
+  private pathOf(name: string): string {
+    return join(this.run, `${this.pane}.${name}`);
+  }
+}

@@ -1,0 +1,87 @@
+import { Subject } from 'rxjs';
+import type { ScreenFact } from '../../journal/events.ts';
+import { QUERY } from '../../projector/replay/signals.ts';
+import type { Daemon } from '../daemon.ts';
+import type { Folded } from '../replay/worker.ts';
+
+/** Output is journaled and folded in batches. Viewers get it at once. */
+const BATCH_MS = 25;
+const BATCH_BYTES = 256 << 10;
+/** With this much waiting to be parsed, the pane is not read until the worker has caught up. */
+const MAX_UNFOLDED_BYTES = 4 << 20;
+/** A program that waits for an answer has its query at the very end of what it wrote. */
+const TAIL_BYTES = 160;
+
+export type OutputListener = { folded(result: Folded): void; setPaused(paused: boolean): void };
+
+/** Carries one pane's screen events, in one order, to its viewers, the journal and its replay buffer. */
+export class Output {
+  /** An item's bytes are valid only during its delivery. */
+  readonly live$ = new Subject<ScreenFact>();
+  private chunks: Buffer[] = [];
+  private bytes = 0;
+  private unfolded = 0;
+  private muted = false;
+  private timer: NodeJS.Timeout | null = null;
+
+  constructor(
+    private readonly pane: string,
+    private readonly daemon: Pick<Daemon, 'recorder' | 'replay' | 'log' | 'colors'>,
+    private readonly listener: OutputListener,
+  ) {}
+
+  read(data: Buffer): void {
+    if (this.muted) return;
+    if (this.live$.observed) this.live$.next({ type: 'output', pane: this.pane, data });
+    this.chunks.push(Buffer.from(data));
+    this.bytes += data.length;
+    if (this.bytes >= BATCH_BYTES || isUrgent(data)) this.flush();
+    else this.timer ??= setTimeout(() => this.flush(), BATCH_MS);
+  }
+
+  /** Records a fact other than output, after the output that came before it. */
+  record(fact: ScreenFact): void {
+    this.flush();
+    this.live$.next(fact);
+    this.send(fact, 0);
+  }
+
+  /** After this, the journal and the replay buffer have been given all that was read. */
+  flush(): void {
+    if (this.timer) clearTimeout(this.timer);
+    this.timer = null;
+    if (!this.bytes) return;
+    // Not from the shared pool, all of which would be copied to the worker.
+    const data = Buffer.allocUnsafeSlow(this.bytes);
+    this.chunks.splice(0).reduce((offset, chunk) => offset + chunk.copy(data, offset), 0);
+    this.bytes = 0;
+    this.send({ type: 'output', pane: this.pane, data }, data.length);
+  }
+
+  /** Discards all further output. */
+  mute(): void {
+    this.flush();
+    this.muted = true;
+  }
+
+  private send(fact: ScreenFact, size: number): void {
+    const { recorder, replay, log, colors } = this.daemon;
+    this.count(size);
+    replay.calls
+      .fold(this.pane, [recorder.record(fact)], colors)
+      .then((result) => this.listener.folded(result))
+      .catch((error) => log(`output of ${this.pane} was not folded`, error))
+      .finally(() => this.count(-size));
+  }
+
+  private count(change: number): void {
+    const wasOver = this.unfolded > MAX_UNFOLDED_BYTES;
+    this.unfolded += change;
+    if (this.unfolded > MAX_UNFOLDED_BYTES !== wasOver) this.listener.setPaused(!wasOver);
+  }
+}
+
+function isUrgent(data: Buffer): boolean {
+  const tail = data.toString('latin1', Math.max(0, data.length - TAIL_BYTES));
+  return tail.includes('\x1b]775') || QUERY.test(tail);
+}

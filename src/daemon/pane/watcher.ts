@@ -1,0 +1,241 @@
+import { realpath } from 'node:fs/promises';
+import { setTimeout as sleep } from 'node:timers/promises';
+import { join } from 'shlex';
+import { agents } from '../../agents/index.ts';
+import { describe, outermost } from '../../agents/recognise.ts';
+import type { Act, Activity } from '../../journal/events.ts';
+import { absent } from '../../platform/files.ts';
+import type { Process } from '../../platform/processes.ts';
+import type { Daemon } from '../daemon.ts';
+import { FollowedAgent } from './followed-agent.ts';
+import { sideFileOf } from './shell.ts';
+
+/** After an act of the user, looks come at doubling intervals from the first to the last of these. */
+const FIRST_LOOK_MS = 30;
+const SLOWEST_LOOK_MS = 30_000;
+const SETTLED_MS = 1000;
+/** Output alone brings a look no sooner than this. */
+const OUTPUT_LOOK_MS = 200;
+const WORKING_LOOK_MS = 1000;
+/** How long an exit waits for the shell to report its status. */
+const STATUS_WAIT_MS = 100;
+const MAX_ARGV_CHARACTERS = 8192;
+
+/** Watches one shell's processes, and records what starts, ends and moves. An idle shell costs no looks at all. */
+export class Watcher {
+  /** As of the last look or prompt. */
+  atShell = true;
+  title = '';
+  /** The launch hook's process, which will become the agent that Sarkos resumes. */
+  launchPid: number | null = null;
+  /** Until the rc files are done, what runs is theirs and not the user's. */
+  ready = false;
+  /** The pane's agent is the last. Those before it were suspended when it started. */
+  private followed: FollowedAgent[] = [];
+  private program: Process | null = null;
+  private status: number | null = null;
+  private earlyActivity: Activity | undefined;
+  private cwd: string | null = null;
+  private reportedCwd = '';
+  private lastAct: (Omit<Act, 'msAgo'> & { at: number }) | null = null;
+  private looking: Promise<void> = Promise.resolve();
+  private queued: Promise<void> | null = null;
+  private timer: NodeJS.Timeout | undefined;
+  private dueAt = Infinity;
+  private interval = SLOWEST_LOOK_MS;
+  private ended = false;
+
+  constructor(
+    private readonly pane: string,
+    private readonly pid: number,
+    private readonly startedIn: string,
+    private readonly daemon: Pick<Daemon, 'recorder' | 'processes' | 'paths' | 'log' | 'reports'>,
+  ) {}
+
+  get agent(): FollowedAgent | undefined {
+    return this.followed.at(-1);
+  }
+
+  get act(): Act | null {
+    const { lastAct: act } = this;
+    return act && { kind: act.kind, to: act.to, msAgo: Math.round(performance.now() - act.at) };
+  }
+
+  /** Whether keys would go to the shell itself. */
+  shellHasKeys(): boolean {
+    const group = this.daemon.processes.foregroundOf?.(this.pid);
+    const replaced = this.agent?.process.pid === this.pid || this.launchPid === this.pid;
+    return !replaced && (group === undefined ? this.atShell : group === this.pid);
+  }
+
+  acted(kind: Act['kind'], to: Act['to']): void {
+    this.lastAct = { kind, to, at: performance.now() };
+    if (to === 'program' && this.agent) this.agent.hadInput = true;
+    this.expect();
+  }
+
+  prompted(status: number, cwd: string): void {
+    this.status = status;
+    this.reportedCwd = cwd;
+    this.ready = true;
+    this.earlyActivity = undefined;
+    void this.look();
+  }
+
+  reported(activity: Activity): void {
+    // The input was a prompt, so it is not why the agent exits.
+    if (activity === 'running') this.lastAct = null;
+    this.earlyActivity = activity;
+    void this.look();
+    this.expect();
+  }
+
+  /** Something is about to happen. */
+  expect(): void {
+    this.interval = FIRST_LOOK_MS;
+    this.lookIn(FIRST_LOOK_MS);
+  }
+
+  sawOutput(): void {
+    this.lookIn(this.agent?.isWorking ? WORKING_LOOK_MS : OUTPUT_LOOK_MS);
+  }
+
+  /** Resolves once a look that began after this call is done. */
+  look(): Promise<void> {
+    this.queued ??= this.looking.then(async () => {
+      this.queued = null;
+      if (!this.ended) await this.inspect().catch((error) => this.daemon.log(`a look at ${this.pane} failed`, error));
+      const busy = !this.atShell || this.agent;
+      if (busy || this.interval < SETTLED_MS) this.lookIn(this.interval);
+      this.interval = Math.min(this.interval * 2, SLOWEST_LOOK_MS);
+    });
+    this.looking = this.queued;
+    return this.queued;
+  }
+
+  /** The shell has gone. `status` is its own, which is also that of a program that replaced it. */
+  async end(status: number | null): Promise<void> {
+    this.ended = true;
+    clearTimeout(this.timer);
+    await this.looking;
+    this.daemon.reports.deliver(this.pane, this.followed);
+    const statusOf = (pid: number) => (pid === this.pid ? status : null);
+    for (const agent of this.followed.splice(0).reverse()) agent.exited(statusOf(agent.process.pid), this.act);
+    if (this.program) this.programExited(statusOf(this.program.pid));
+  }
+
+  private lookIn(ms: number): void {
+    const at = performance.now() + ms;
+    if (this.ended || at >= this.dueAt) return;
+    clearTimeout(this.timer);
+    this.dueAt = at;
+    this.timer = setTimeout(() => {
+      this.dueAt = Infinity;
+      void this.look();
+    }, ms);
+  }
+
+  private async inspect(): Promise<void> {
+    const { processes, reports } = this.daemon;
+    const shell = await processes.get(this.pid);
+    if (!shell) return;
+    const replaced = this.launchPid === this.pid || outermost(agents, [shell]).length > 0;
+    this.atShell = shell.tpgid === shell.pid && !replaced;
+    await this.noteExits(shell);
+    if (this.atShell) await this.noteCwd();
+    else if (this.agent?.process.pgid !== shell.tpgid) await this.noteJob(shell);
+    reports.deliver(this.pane, this.followed);
+    const { agent } = this;
+    if (this.earlyActivity && agent?.process.pgid === shell.tpgid) agent.report(this.earlyActivity);
+    if (agent) this.earlyActivity = undefined;
+    await agent?.identify(this.title);
+  }
+
+  private async isGone({ pid, started }: Process): Promise<boolean> {
+    return (await this.daemon.processes.get(pid))?.started !== started;
+  }
+
+  private async exitStatus(): Promise<number | null> {
+    if (this.status === null) await sleep(STATUS_WAIT_MS);
+    return this.status;
+  }
+
+  private async noteExits(shell: Process): Promise<void> {
+    if (this.program && this.program.pgid !== shell.tpgid) this.programExited(await this.exitStatus());
+    const current = this.agent;
+    for (const agent of [...this.followed].reverse()) {
+      if (!(await this.isGone(agent.process))) continue;
+      const status = await this.exitStatus();
+      this.daemon.reports.deliver(this.pane, this.followed);
+      this.followed = this.followed.filter((each) => each !== agent);
+      agent.exited(status, this.act);
+    }
+    // A suspended agent is the pane's again once the one started after it has been quit.
+    if (this.agent !== current && !this.daemon.recorder.pane(this.pane)?.agent) this.agent?.announce(false);
+    if (this.agent?.process.pgid === shell.tpgid) this.status = null;
+  }
+
+  private programExited(status: number | null): void {
+    const { pane, program, act } = this;
+    if (program) this.daemon.recorder.record({ type: 'process.exited', pane, pid: program.pid, status, act });
+    this.program = null;
+  }
+
+  private async noteCwd(): Promise<void> {
+    if (!this.ready && this.lastAct === null) return;
+    const real = await this.daemon.processes.cwd(this.pid);
+    const resolve = (path: string) => realpath(path).catch(absent);
+    // A shell that had to start elsewhere has not left the pane's folder until the user moves it.
+    this.cwd ??= await resolve(this.startedIn);
+    if (!real || real === this.cwd) return;
+    this.cwd = real;
+    // The shell's own name for the folder keeps the symbolic links that the user went through.
+    const cwd = this.reportedCwd && (await resolve(this.reportedCwd)) === real ? this.reportedCwd : real;
+    this.daemon.recorder.recordNews({ type: 'pane.cwd', pane: this.pane, cwd });
+  }
+
+  private async noteJob(shell: Process): Promise<void> {
+    const { processes, recorder, paths } = this.daemon;
+    const tree = [shell, ...(await processes.descendants(shell.pid))];
+    const job = tree.filter(({ pgid }) => pgid === shell.tpgid);
+    const found = outermost(agents, tree).find(({ process }) => job.includes(process));
+    await this.noteCwd();
+    if (!found) return this.noteProgram(shell, job);
+
+    let agent = this.followed.find(({ process }) => process.pid === found.process.pid);
+    if (!agent) {
+      const subject = await describe(found, found.process === shell ? process.pid : shell.pid, tree, processes);
+      if (!subject) return;
+      agent = new FollowedAgent(
+        this.pane,
+        found.agent,
+        { ...subject, sideFile: sideFileOf(paths, this.pane) },
+        recorder,
+      );
+    }
+    this.followed = [...this.followed.filter((each) => each !== agent), agent];
+    this.program = null;
+    this.status = null;
+    const resuming = recorder.pane(this.pane)?.agent?.state === 'launching';
+    agent.announce(resuming && found.process.pid === this.launchPid);
+    this.expect();
+  }
+
+  private async noteProgram(shell: Process, job: Process[]): Promise<void> {
+    const { processes, recorder, paths } = this.daemon;
+    const members = job.filter(({ ppid }) => !job.some(({ pid }) => pid === ppid));
+    const [first] = members;
+    const isOurs = first?.argv.some((word) => word.startsWith(paths.hooks));
+    if (!first || isOurs || !(this.ready || this.lastAct || this.launchPid)) return;
+    // A process may rewrite its arguments, so they are kept as first seen, unless that was before its exec.
+    const isFork = ({ pid, argv }: Process) => !argv[0] || (pid !== shell.pid && argv.join() === shell.argv.join());
+    if (this.program || members.some(isFork)) return;
+    const whole = members.length > 1 ? ['sh', '-c', members.map(({ argv }) => join(argv)).join(' | ')] : first.argv;
+    const cwd = await processes.cwd(first.pid);
+    if (!cwd) return;
+    this.program = first;
+    this.status = null;
+    const argv = whole.join().length > MAX_ARGV_CHARACTERS ? [] : whole;
+    recorder.record({ type: 'process.started', pane: this.pane, pid: first.pid, argv, cwd });
+  }
+}

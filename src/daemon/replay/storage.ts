@@ -1,0 +1,104 @@
+import type { ScreenEvent } from '../../journal/events.ts';
+import { between, checkpointsOf, keyOf, pagesOf, streamOf } from '../../journal/keys.ts';
+import { PAGE_ROWS, type Page } from '../../projector/replay/history.ts';
+import type { Checkpoint, StoredCheckpoint } from '../../projector/replay/replay-buffer.ts';
+import { retain } from '../../projector/replay/retention.ts';
+import type { Row } from '../../projector/screen/row.ts';
+import type { Recorder } from '../recorder.ts';
+
+const TAIL_BYTES = 4 << 20;
+const TAIL_EVENTS = 10_000;
+/** Deleted output frees no disk until it is compacted, which is worth doing after this much. */
+const COMPACT_BYTES = 16 << 20;
+
+/** Where replay buffers keep what is not in memory: the journal or, for a private pane, the daemon's own memory. */
+export class ReplayStorage {
+  private readonly unstored = new Map<string, { checkpoint: StoredCheckpoint; pages: Map<number, Row[]> }>();
+  private readonly deletedBytes = new Map<string, number>();
+  private cleaning: Promise<unknown> = Promise.resolve();
+
+  constructor(private readonly recorder: Recorder) {}
+
+  async checkpoint(pane: string): Promise<StoredCheckpoint | undefined> {
+    if (this.recorder.isPrivate(pane)) return this.unstored.get(pane)?.checkpoint;
+    return this.recorder.reader.latest<StoredCheckpoint>(checkpointsOf(pane));
+  }
+
+  /** The next few stored events between two sequence numbers, with a marker where some are missing. */
+  async tail(pane: string, after: number, before: number): Promise<ScreenEvent[]> {
+    const events: ScreenEvent[] = [];
+    let bytes = 0;
+    for await (const { gap, ...event } of this.recorder.reader.events(streamOf(pane), after, before)) {
+      if (gap) events.push({ type: 'output.dropped', pane, seq: event.seq - 1, time: event.time });
+      events.push(event as ScreenEvent);
+      if (event.type === 'output') bytes += event.data.length;
+      if (bytes >= TAIL_BYTES || events.length >= TAIL_EVENTS) break;
+    }
+    return events;
+  }
+
+  async pages(pane: string, from: number, before: number): Promise<Page[]> {
+    const kept = this.unstored.get(pane)?.pages;
+    if (kept) return [...kept].filter(([index]) => index >= from && index < before);
+    const pages: Page[] = [];
+    const range = pagesOf(pane);
+    for await (const page of this.recorder.reader.values<Row[]>(range, between(range, from, before))) pages.push(page);
+    return pages;
+  }
+
+  /** Stores a checkpoint, then deletes what it makes needless. Resolves to it as stored, or null if that failed. */
+  async save(pane: string, fresh: Checkpoint, pages: Page[], previous?: StoredCheckpoint['retention']) {
+    const retention = retain(previous, fresh);
+    const checkpoint: StoredCheckpoint = { ...fresh, retention };
+    const firstPage = Math.floor(fresh.history.start / PAGE_ROWS);
+    if (this.recorder.isPrivate(pane)) {
+      const all = [...(this.unstored.get(pane)?.pages ?? []), ...pages];
+      this.unstored.set(pane, { checkpoint, pages: new Map(all.filter(([index]) => index >= firstPage)) });
+      return retention;
+    }
+    const saved = await this.recorder.journal.put([
+      ...pages.map(([index, rows]) => ({ key: keyOf(pagesOf(pane), index), value: rows })),
+      { key: keyOf(checkpointsOf(pane), fresh.seq), value: checkpoint },
+    ]);
+    if (!saved) return null;
+    this.cleaning = this.cleaning.then(() => this.clean(pane, retention, previous, firstPage));
+    return retention;
+  }
+
+  /** Resolves once the deletions asked for so far are done. */
+  idle(): Promise<unknown> {
+    return this.cleaning;
+  }
+
+  /** Erases all that is stored of a pane's screen. */
+  async erase(pane: string): Promise<boolean> {
+    this.unstored.delete(pane);
+    this.deletedBytes.delete(pane);
+    await this.cleaning;
+    const { journal } = this.recorder;
+    let erased = true;
+    for (const range of [streamOf(pane), pagesOf(pane), checkpointsOf(pane)]) {
+      erased &&= (await journal.clear(between(range, 0))) && (await journal.compact(between(range, 0)));
+    }
+    return erased;
+  }
+
+  private async clean(
+    pane: string,
+    now: StoredCheckpoint['retention'],
+    before: typeof now | undefined,
+    firstPage: number,
+  ) {
+    const { journal } = this.recorder;
+    const { trimmed, marks } = now;
+    if (firstPage > 0) await journal.clear(between(pagesOf(pane), 0, firstPage));
+    if (marks[0]?.seq !== before?.marks[0]?.seq)
+      await journal.clear(between(checkpointsOf(pane), 0, marks[0]?.seq ?? 0));
+    if (trimmed.seq === (before?.trimmed.seq ?? 0)) return;
+    const output = between(streamOf(pane), 0, trimmed.seq + 1);
+    await journal.clear(output);
+    const deleted = (this.deletedBytes.get(pane) ?? 0) + trimmed.bytes - (before?.trimmed.bytes ?? 0);
+    this.deletedBytes.set(pane, deleted >= COMPACT_BYTES ? 0 : deleted);
+    if (deleted >= COMPACT_BYTES) await journal.compact(output);
+  }
+}

@@ -1,0 +1,63 @@
+import { setTimeout as sleep } from 'node:timers/promises';
+import { encodeKey } from '../../protocol/keys.ts';
+import type { Daemon } from '../daemon.ts';
+import { target } from './changes.ts';
+import type { Handlers } from './connection.ts';
+
+/** Agents take an Enter that follows text at once for part of a paste. */
+const ENTER_DELAY_MS = 350;
+/** A key straight after Escape would read as Alt with that key. */
+const KEY_DELAY_MS = 60;
+const ENTER = Buffer.from('\r');
+
+export function terminalHandlers(daemon: Daemon) {
+  const replayOf = (id: string) => {
+    daemon.pane(id).output.flush();
+    return daemon.replay.calls;
+  };
+  const type = async (id: string, data: Uint8Array) => {
+    const live = daemon.pane(target(daemon, id).id);
+    if (!live.running && ENTER.equals(data)) await daemon.restorer.resume(id, 'none');
+    else live.input(data);
+  };
+
+  return {
+    resize({ pane: wanted, size: { cols, rows } }) {
+      const pane = target(daemon, wanted);
+      if (pane.cols !== cols || pane.rows !== rows) daemon.pane(pane.id).resize(cols, rows);
+      return null;
+    },
+
+    async input({ pane: wanted, data, enter }) {
+      const { id, agent } = target(daemon, wanted);
+      if (data.length) await type(id, data);
+      if (enter && data.length && agent?.state === 'live') await sleep(ENTER_DELAY_MS);
+      if (enter) await type(id, ENTER);
+      return null;
+    },
+
+    async keys({ pane: wanted, keys }) {
+      const { id, agent } = target(daemon, wanted);
+      const { modes, kitty } = await replayOf(id).snapshot(id);
+      const presses = keys.map((key) => {
+        const bytes = encodeKey(key, {
+          applicationCursor: modes.applicationCursorKeys ?? false,
+          kittyFlags: kitty.flags,
+        });
+        if (bytes === null)
+          throw new Error(`"${key}" is not a key: try Enter, Escape, C-c or Up, or "sarkos send" for text`);
+        return bytes;
+      });
+      for (const [index, bytes] of presses.entries()) {
+        if (index && (agent?.state === 'live' || presses[index - 1] === '\x1b')) await sleep(KEY_DELAY_MS);
+        await type(id, Buffer.from(bytes));
+      }
+      return null;
+    },
+
+    capture({ pane: wanted, history, ansi }) {
+      const { id } = target(daemon, wanted);
+      return replayOf(id).capture(id, history, ansi);
+    },
+  } satisfies Partial<Handlers>;
+}

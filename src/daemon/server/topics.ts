@@ -1,0 +1,25 @@
+import { combineLatest, concatMap, from, tap, throttle, timer } from 'rxjs';
+import type { Daemon } from '../daemon.ts';
+import { target } from './changes.ts';
+import type { Topics } from './connection.ts';
+import { viewPane } from './viewer.ts';
+
+const STATE_INTERVAL_MS = 20;
+const MAX_EVENT_BACKLOG_BYTES = 4 << 20;
+
+export function topics(daemon: Daemon): Topics {
+  const { manifest$, events$, journal } = daemon.recorder;
+  return {
+    state: (_, peer) =>
+      combineLatest({ manifest: manifest$, health: journal.health$ }).pipe(
+        throttle(() => timer(STATE_INTERVAL_MS).pipe(concatMap(() => from(peer.drained()))), { trailing: true }),
+      ),
+    screen: ({ pane }, peer) => viewPane(daemon, target(daemon, pane).id, peer),
+    events: (_, peer) =>
+      events$.pipe(
+        tap(() => {
+          if (peer.backlog > MAX_EVENT_BACKLOG_BYTES) throw new Error('events came faster than they were read');
+        }),
+      ),
+  };
+}

@@ -1,0 +1,193 @@
+import * as z from 'zod';
+
+const id = z.string().min(1);
+const pid = z.number().int();
+const pane = id;
+const size = { cols: z.number().int(), rows: z.number().int() };
+const fact = <T extends string, S extends z.ZodRawShape>(type: T, shape: S) =>
+  z.object({ type: z.literal(type), ...shape });
+
+/** How an agent was started, cut down to what a resume may repeat. */
+export const Launch = z.object({
+  /** The full path of the agent itself, never of a wrapper. */
+  program: z.string(),
+  flags: z.array(z.string()),
+  /** Flags whose values are prose, such as a system prompt. A private pane does not store them. */
+  prose: z.array(z.string()),
+  cwd: z.string(),
+  /** The allow-listed variables that were set. */
+  env: z.record(z.string(), z.string()),
+  /** For each credential variable that was set, a short digest of its value. */
+  credentials: z.record(z.string(), z.string()),
+  /** Why repeating this launch would not be faithful, such as a sandbox around it. */
+  obstacle: z.string().nullable(),
+});
+export type Launch = z.infer<typeof Launch>;
+
+/** What is known of the conversation on an agent's screen. */
+export const Identity = z.object({
+  sessionId: z.string().nullable(),
+  /** Null unless there is a conversation that cannot be named for certain; then those that fit, perhaps none. */
+  candidates: z.array(z.string()).nullable(),
+  /** Whether the agent has written a transcript for it. */
+  saved: z.boolean(),
+  title: z.string(),
+});
+export type Identity = z.infer<typeof Identity>;
+
+export const Conversation = z.object({ kind: z.string(), launch: Launch, ...Identity.shape });
+export type Conversation = z.infer<typeof Conversation>;
+
+export const PastConversation = z.object({
+  ...Conversation.shape,
+  pane,
+  paneName: z.string(),
+  endedAt: z.number(),
+  ending: z.enum(['quit', 'switched', 'replaced', 'abandoned', 'closed']),
+});
+export type PastConversation = z.infer<typeof PastConversation>;
+
+export const Activity = z.enum(['starting', 'running', 'waiting', 'idle', 'error']);
+export type Activity = z.infer<typeof Activity>;
+
+/** The last time the user submitted something in a pane. It says what kind of act, never which keys. */
+export const Act = z.object({
+  kind: z.enum(['line', 'exit', 'enter', 'interrupt', 'eof']),
+  to: z.enum(['shell', 'program']),
+  msAgo: z.number(),
+});
+export type Act = z.infer<typeof Act>;
+
+export const Direction = z.enum(['right', 'down']);
+export type Direction = z.infer<typeof Direction>;
+
+export const Place = z.union([
+  z.object({ folder: z.string(), tabName: z.string().optional() }),
+  z.object({ beside: pane, direction: Direction, ratio: z.number().optional() }),
+]);
+export type Place = z.infer<typeof Place>;
+
+/** What the daemon found out just before it decided how an agent comes back. */
+export const Observations = z.object({
+  folder: z.enum(['present', 'missing', 'denied']),
+  transcript: z.boolean(),
+  /** Where else the conversation is live: a pane, or a process outside. */
+  liveIn: z.string().nullable(),
+  /** What would call the model by itself, such as a goal. */
+  selfStart: z.string().nullable(),
+  /** Whether the agent would come back with its permission checks off. */
+  bypass: z.boolean(),
+  /** Where the agent's program is now. */
+  program: z.string().nullable(),
+  changedCredentials: z.array(z.string()),
+  lowMemory: z.boolean(),
+  /** How much the user has asked for: nothing (a restore), a resume, or a resume whatever the risk. */
+  consent: z.enum(['none', 'resume', 'force']),
+  keepBypass: z.boolean(),
+});
+export type Observations = z.infer<typeof Observations>;
+
+export const Step = z.object({
+  action: z.enum(['resume', 'fresh', 'hold', 'sleep', 'fail', 'shell', 'rerun']),
+  reason: z.string(),
+});
+export type Step = z.infer<typeof Step>;
+
+const paneStarted = fact('pane.started', {
+  pane,
+  pid,
+  shell: z.string(),
+  ...size,
+  /** Set when the pane had an earlier life: the label of the line drawn under its old text. */
+  divider: z.string().nullable(),
+});
+const paneResized = fact('pane.resized', { pane, ...size });
+
+/** Facts that only a pane's screen depends on. They are bulky, and are deleted once a checkpoint covers them. */
+const streamOnly = [
+  fact('output', { pane, data: z.custom<Uint8Array>((value) => value instanceof Uint8Array) }),
+  fact('output.dropped', { pane }),
+  fact('pane.noted', { pane, text: z.string() }),
+  fact('pane.touched', { pane }),
+] as const;
+
+/** Facts that the manifest depends on. */
+const control = [
+  fact('boot', { bootId: z.string(), version: z.string(), pid }),
+  fact('stopping', { cause: z.string() }),
+  fact('journal.trimmed', { upTo: z.number() }),
+  fact('journal.salvaged', { keptAt: z.string(), lost: z.array(z.string()) }),
+  fact('history.archived', { conversations: z.array(PastConversation) }),
+
+  fact('pane.opened', {
+    pane,
+    name: z.string(),
+    cwd: z.string(),
+    ...size,
+    place: Place,
+    private: z.boolean(),
+    command: z.array(z.string()).nullable(),
+    rerun: z.boolean(),
+  }),
+  paneStarted,
+  paneResized,
+  fact('pane.cwd', { pane, cwd: z.string() }),
+  fact('pane.input', { pane, to: z.enum(['shell', 'agent']) }),
+  fact('pane.exited', { pane, code: z.number(), signal: z.number(), act: Act.nullable() }),
+  fact('pane.closed', { pane }),
+  fact('pane.expired', { pane }),
+
+  fact('layout.renamed', { target: z.enum(['pane', 'tab', 'workspace']), pane, name: z.string() }),
+
+  fact('process.started', { pane, pid, argv: z.array(z.string()), cwd: z.string() }),
+  fact('process.exited', { pane, pid, status: z.number().nullable(), act: Act.nullable() }),
+
+  fact('hook', { pane, pid, name: z.string(), source: z.string(), sessionId: z.string() }),
+  fact('agent.started', { pane, pid, started: z.string(), kind: z.string(), launch: Launch, bySarkos: z.boolean() }),
+  fact('agent.identified', {
+    pane,
+    pid,
+    identity: Identity,
+    source: z.string(),
+    /** The conversation's folder, where the agent has moved it, as into a worktree. */
+    cwd: z.string().optional(),
+    afterInput: z.boolean(),
+  }),
+  fact('agent.activity', { pane, pid, activity: Activity }),
+  fact('agent.exited', {
+    pane,
+    pid,
+    status: z.number().nullable(),
+    /** The agent's own account. `mute` is an agent that had no means to give one. */
+    word: z.enum(['quit', 'none', 'mute']),
+    act: Act.nullable(),
+  }),
+  fact('agent.ending', { pane, next: z.enum(['sleep', 'restart']) }),
+  fact('agent.adopted', { pane, conversation: Conversation }),
+
+  fact('restore.requested', { pane }),
+  fact('restore.planned', { pane, observed: Observations.partial(), step: Step }),
+] as const;
+
+const Fact = z.discriminatedUnion('type', [...streamOnly, ...control]);
+export type Fact = z.infer<typeof Fact>;
+export type ScreenFact = z.infer<(typeof streamOnly)[number] | typeof paneStarted | typeof paneResized>;
+
+/** Whether events are reaching the disk. */
+export type Health = { state: 'ok' } | { state: 'behind'; since: number; cause: string };
+
+export type Stamp = { seq: number; time: number };
+export type Event = Fact & Stamp;
+export type ScreenEvent = ScreenFact & Stamp;
+export type EventOf<T extends Event['type']> = Extract<Event, { type: T }>;
+
+export const parseFact = (value: unknown): Fact => Fact.parse(value);
+
+const typesOf = (schemas: readonly { shape: { type: { value: string } } }[]) =>
+  new Set(schemas.map((schema) => schema.shape.type.value));
+const controlTypes = typesOf(control);
+const screenTypes = typesOf([...streamOnly, paneStarted, paneResized]);
+
+export const eventTypes = [...new Set([...controlTypes, ...screenTypes])];
+export const isControl = (candidate: Fact): boolean => controlTypes.has(candidate.type);
+export const isScreen = <F extends Fact>(candidate: F): candidate is F & ScreenFact => screenTypes.has(candidate.type);

@@ -1,0 +1,214 @@
+import { BehaviorSubject } from 'rxjs';
+import { encode } from './codec.ts';
+import type { Event, Fact, Health, Stamp } from './events.ts';
+import { type Bounds, isPrecious, keyOf, type Range, rangesOf, TAILS } from './keys.ts';
+import type { Link } from './reader.ts';
+import type { Put, Stores } from './store.ts';
+
+export interface Clock {
+  now(): number;
+  /** Returns a function that cancels the call. */
+  after(ms: number, call: () => void): () => void;
+}
+
+export const systemClock: Clock = {
+  now: Date.now,
+  after(ms, call) {
+    const timer = setTimeout(call, ms);
+    return () => clearTimeout(timer);
+  },
+};
+
+export type Value = { key: string; value: unknown };
+
+/** How long an event that nobody waits for stays unsynced, and how much output starts a batch sooner. */
+const BATCH_MS = 60;
+const BATCH_BYTES = 1 << 20;
+const RETRY_MS = 1000;
+/** Past this much unwritten output, it is dropped and the loss is recorded. Screens still have it. */
+const MAX_QUEUED_BYTES = 32 << 20;
+
+/**
+ * Appends events in synced batches, one batch at a time, and never makes the caller wait.
+ * While the disk fails it keeps the events, and tries again every second.
+ */
+export class Journal {
+  readonly health$ = new BehaviorSubject<Health>({ state: 'ok' });
+  private seq: number;
+  private queue: Event[] = [];
+  private values: Put[] = [];
+  private queuedBytes = 0;
+  private waiters: ((synced: boolean) => void)[] = [];
+  private writing: Promise<boolean> | null = null;
+  private cancelTimer: (() => void) | null = null;
+  private closed = false;
+
+  constructor(
+    private readonly stores: Stores,
+    private readonly tails: Map<Range, number>,
+    private readonly clock: Clock,
+  ) {
+    this.seq = [...tails.values()].reduce((a, b) => Math.max(a, b), 0);
+  }
+
+  get lastSeq(): number {
+    return this.seq;
+  }
+
+  private get behind(): boolean {
+    return this.health$.value.state === 'behind';
+  }
+
+  /** Gives a fact its place in the order without storing it. */
+  stamp<F extends Fact>(fact: F): F & Stamp {
+    return { seq: ++this.seq, time: this.clock.now(), ...fact };
+  }
+
+  append(event: Event): void {
+    this.queue.push(event);
+    if (event.type === 'output') this.queuedBytes += event.data.length;
+    if (this.queuedBytes > MAX_QUEUED_BYTES) this.dropOutput();
+    this.schedule(this.queuedBytes >= BATCH_BYTES ? 0 : BATCH_MS);
+  }
+
+  /** Stores checkpoints in the same batch as all events so far. Unlike events, they are not kept when that fails. */
+  put(values: Value[]): Promise<boolean> {
+    if (this.behind) return Promise.resolve(false);
+    for (const { key, value } of values) this.values.push({ key, value: encode(key, value) });
+    return this.sync();
+  }
+
+  /** Resolves to whether everything so far is on the disk. */
+  sync(): Promise<boolean> {
+    if (this.behind || this.closed) return Promise.resolve(false);
+    if (!this.queue.length && !this.values.length) return this.writing ?? Promise.resolve(true);
+    return new Promise((resolve) => {
+      this.waiters.push(resolve);
+      this.schedule(0);
+    });
+  }
+
+  /** Deletes a range, and resolves to whether it could. What covers the deletion must be synced first. */
+  clear(bounds: Bounds): Promise<boolean> {
+    return this.onStores(bounds, 'clear');
+  }
+
+  compact(bounds: Bounds): Promise<boolean> {
+    return this.onStores(bounds, 'compact');
+  }
+
+  /** Makes a last try at writing what is queued. */
+  async close(): Promise<void> {
+    this.closed = true;
+    this.cancelTimer?.();
+    await this.writing;
+    if (this.queue.length || this.values.length) await this.writeBatch();
+    await Promise.all([this.stores.main.close(), this.stores.copy.close()]);
+  }
+
+  private async onStores(bounds: Bounds, action: 'clear' | 'compact'): Promise<boolean> {
+    if (this.behind || this.closed) return false;
+    try {
+      await this.stores.main[action](bounds);
+      if (isPrecious(bounds.gte)) await this.stores.copy[action](bounds);
+      return true;
+    } catch (error) {
+      this.fallBehind(error);
+      this.schedule(RETRY_MS);
+      return false;
+    }
+  }
+
+  private schedule(ms: number): void {
+    if (this.writing || this.closed) return;
+    if (this.cancelTimer && (ms > 0 || this.behind)) return;
+    this.cancelTimer?.();
+    this.cancelTimer = null;
+    if (ms === 0 && !this.behind) this.startBatch();
+    else this.cancelTimer = this.clock.after(this.behind ? RETRY_MS : ms, () => this.startBatch());
+  }
+
+  private startBatch(): void {
+    this.cancelTimer = null;
+    this.writing = this.writeBatch().then((synced) => {
+      this.writing = null;
+      const oldest = this.queue[0];
+      const urgent = this.waiters.length > 0 || this.queuedBytes >= BATCH_BYTES;
+      if (this.behind) this.schedule(RETRY_MS);
+      else if (urgent) this.schedule(0);
+      else if (oldest) this.schedule(Math.min(BATCH_MS, Math.max(0, oldest.time + BATCH_MS - this.clock.now())));
+      return synced;
+    });
+  }
+
+  private async writeBatch(): Promise<boolean> {
+    const recovering = this.behind;
+    const { main, copy } = this.stores;
+    let events: Event[] = [];
+    let waiters: typeof this.waiters = [];
+    try {
+      if (recovering) await all([main.recover(), copy.recover()]);
+      events = this.queue.splice(0);
+      waiters = this.waiters.splice(0);
+      this.queuedBytes = 0;
+      const { puts, tails } = this.link(events);
+      const batch = puts.concat(this.values.splice(0));
+      const precious = batch.filter(({ key }) => isPrecious(key));
+      await all(precious.length ? [main.write(batch), copy.write(precious)] : [main.write(batch)]);
+      for (const [range, seq] of tails) this.tails.set(range, seq);
+      if (recovering) this.health$.next({ state: 'ok' });
+      for (const resolve of waiters) resolve(true);
+      return true;
+    } catch (error) {
+      this.queue = events.concat(this.queue);
+      for (const event of events) if (event.type === 'output') this.queuedBytes += event.data.length;
+      this.fallBehind(error);
+      for (const resolve of waiters) resolve(false);
+      return false;
+    }
+  }
+
+  private fallBehind(error: unknown): void {
+    this.values = [];
+    for (const resolve of this.waiters.splice(0)) resolve(false);
+    const cause = error instanceof Error ? error.message : String(error);
+    if (!this.behind) this.health$.next({ state: 'behind', since: this.clock.now(), cause });
+  }
+
+  /** Encodes events, each linked to the one before it in its range so that a reader can tell when one is missing. */
+  private link(events: Event[]): { puts: Put[]; tails: Map<Range, number> } {
+    const puts: Put[] = [];
+    const tails = new Map<Range, number>();
+    const add = (key: string, value: unknown) => puts.push({ key, value: encode(key, value) });
+    for (const { seq, time, ...fact } of events) {
+      for (const range of rangesOf(fact)) {
+        add(keyOf(range, seq), [tails.get(range) ?? this.tails.get(range) ?? 0, time, fact] satisfies Link);
+        tails.set(range, seq);
+      }
+    }
+    for (const [range, seq] of tails) add(TAILS + range, seq);
+    return { puts, tails };
+  }
+
+  /** Drops the queued output of the pane that has most, so that a flood costs no other pane anything. */
+  private dropOutput(): void {
+    const bytes = new Map<string, number>();
+    for (const event of this.queue) {
+      if (event.type === 'output') bytes.set(event.pane, (bytes.get(event.pane) ?? 0) + event.data.length);
+    }
+    const [pane, dropped] = [...bytes].reduce((a, b) => (b[1] > a[1] ? b : a));
+    const isLost = (event: Event) =>
+      (event.type === 'output' || event.type === 'output.dropped') && event.pane === pane;
+    const last = this.queue.findLast(isLost);
+    this.queue = this.queue.flatMap((event): Event[] => {
+      if (event === last) return [{ seq: event.seq, time: event.time, type: 'output.dropped', pane }];
+      return isLost(event) ? [] : [event];
+    });
+    this.queuedBytes -= dropped;
+  }
+}
+
+/** Like `Promise.all`, but waits for every one even after a failure: nothing may be in flight during a retry. */
+async function all(promises: Promise<void>[]): Promise<void> {
+  for (const result of await Promise.allSettled(promises)) if (result.status === 'rejected') throw result.reason;
+}

@@ -1,0 +1,69 @@
+import { readdirSync, readFileSync, readlinkSync } from 'node:fs';
+import { unlessAbsent } from './files.ts';
+import { type Process, type Processes, parseEnv } from './processes.ts';
+
+// These files are made in memory, and a synchronous read costs less than a trip through the thread pool.
+const read = (pid: number, name: string) => unlessAbsent(() => readFileSync(`/proc/${pid}/${name}`, 'utf8'));
+const link = (pid: number, name: string) => unlessAbsent(() => readlinkSync(`/proc/${pid}/${name}`));
+const list = (pid: number, name: string) => unlessAbsent(() => readdirSync(`/proc/${pid}/${name}`)) ?? [];
+const strings = (text: string) => text.replace(/\0$/, '').split('\0');
+
+/** A job with more processes than this is not searched further. */
+const MAX_DESCENDANTS = 200;
+
+function get(pid: number): Process | null {
+  const stat = read(pid, 'stat');
+  // The name, in brackets, may itself hold spaces and brackets.
+  const fields = stat?.slice(stat.lastIndexOf(')') + 2).split(' ');
+  if (!fields || fields[0] === 'Z') return null;
+  return {
+    pid,
+    ppid: Number(fields[1]),
+    pgid: Number(fields[2]),
+    tpgid: Number(fields[5]),
+    started: fields[19] ?? '',
+    suspended: fields[0] === 'T',
+    argv: strings(read(pid, 'cmdline') ?? ''),
+  };
+}
+
+const childrenOf = (pid: number) =>
+  list(pid, 'task').flatMap((task) => read(pid, `task/${task}/children`)?.match(/\d+/g)?.map(Number) ?? []);
+
+const openFiles = (pid: number) => list(pid, 'fd').flatMap((fd) => link(pid, `fd/${fd}`) ?? []);
+
+const confinement = (pid: number) => [
+  ...['mnt', 'net', 'pid', 'user'].map((kind) => link(pid, `ns/${kind}`)),
+  link(pid, 'root'),
+  ...(read(pid, 'status')?.match(/^(Uid|NoNewPrivs|Seccomp|Seccomp_filters):.*/gm) ?? []),
+];
+
+/** Linux: process facts from /proc. */
+export const procProcesses: Processes = {
+  exactArgv: true,
+  get: async (pid) => get(pid),
+  foregroundOf: (pid) => get(pid)?.tpgid,
+  async descendants(pid) {
+    const pids = childrenOf(pid);
+    for (const parent of pids) if (pids.length < MAX_DESCENDANTS) pids.push(...childrenOf(parent));
+    return pids.slice(0, MAX_DESCENDANTS).flatMap((child) => get(child) ?? []);
+  },
+  async named(name) {
+    const pids = readdirSync('/proc').map(Number).filter(Number.isInteger);
+    return pids.flatMap((pid) => (read(pid, 'comm')?.startsWith(name) ? (get(pid) ?? []) : []));
+  },
+  cwd: async (pid) => link(pid, 'cwd')?.replace(/ \(deleted\)$/, '') ?? null,
+  executable: async (pid) => link(pid, 'exe')?.replace(/ \(deleted\)$/, '') ?? null,
+  async env(pid) {
+    const text = read(pid, 'environ');
+    return text ? parseEnv(strings(text)) : null;
+  },
+  openFiles: async (pid) => openFiles(pid),
+  async listeningPorts(pid) {
+    const open = new Set(openFiles(pid));
+    const rows = (read(pid, 'net/tcp') ?? '').split('\n').map((row) => row.trim().split(/\s+/));
+    const listening = rows.filter((row) => row[3] === '0A' && open.has(`socket:[${row[9]}]`));
+    return listening.map((row) => Number.parseInt(row[1]?.split(':')[1] ?? '', 16));
+  },
+  isMoreConfined: async (pid, than) => confinement(pid).join() !== confinement(than).join() && get(pid) !== null,
+};

@@ -1,0 +1,77 @@
+import { readFileSync } from 'node:fs';
+import { parse, TomlError } from 'smol-toml';
+import * as z from 'zod';
+import { codeOf, messageOf } from './files.ts';
+
+const expected = (what: string) => ({ error: `expected ${what}` });
+const flag = (initial: boolean) => z.boolean(expected('true or false')).default(initial);
+const whole = (min: number, max: number) =>
+  z
+    .int(expected(`a whole number from ${min} to ${max}`))
+    .min(min)
+    .max(max);
+const words = z.array(z.string(expected('a string')).min(1), expected('a list of strings'));
+const table = <S extends z.ZodRawShape>(shape: S) => z.strictObject(shape, expected('a table'));
+
+const Settings = z.strictObject({
+  shell: z.string(expected('the full path of a shell')).startsWith('/').optional(),
+  scrollback: whole(0, 1_000_000).default(10_000),
+  private: flag(false),
+  restore: table({
+    keep_bypass: flag(false),
+    rerun: words.default([]),
+    min_free_memory_mb: whole(0, 1 << 30).optional(),
+  }).prefault({}),
+});
+export type Settings = z.infer<typeof Settings>;
+
+type Table = Record<PropertyKey, unknown>;
+
+function remove(root: Table, path: PropertyKey[]): void {
+  const parent = path.slice(0, -1).reduce((inner, key) => inner[key] as Table, root);
+  delete parent[path.at(-1) ?? ''];
+}
+
+/** Parses what it can: a line that is not TOML is reported and passed over, so that the other settings still hold. */
+function parseLeniently(text: string, report: (problem: string) => void): Table {
+  const lines = text.split('\n');
+  for (let attempt = 0; attempt < 20; attempt++) {
+    try {
+      return parse(lines.join('\n'));
+    } catch (error) {
+      if (!(error instanceof TomlError)) throw error;
+      report(`line ${error.line}: ${error.message.split('\n')[0]?.replace('Invalid TOML document: ', '')}`);
+      if (!lines[error.line - 1]?.trim()) break;
+      lines[error.line - 1] = '';
+    }
+  }
+  return {};
+}
+
+/** Never fails: whatever is wrong gets a message that names the file and the key, and takes its default. */
+export function loadSettings(path: string): { settings: Settings; problems: string[] } {
+  const problems: string[] = [];
+  const report = (problem: string) => problems.push(`${path}: ${problem}`);
+  let text = '';
+  try {
+    text = new TextDecoder('utf-8', { fatal: true }).decode(readFileSync(path));
+  } catch (error) {
+    if (error instanceof TypeError) report('expected UTF-8 text: save it as UTF-8');
+    else if (codeOf(error) !== 'ENOENT') report(messageOf(error));
+  }
+  const raw = parseLeniently(text, report);
+  const bad = new Map<string, [PropertyKey[], string]>();
+  for (const issue of Settings.safeParse(raw).error?.issues ?? []) {
+    const at = issue.path.filter((key) => typeof key === 'string');
+    if (issue.code !== 'unrecognized_keys') bad.set(at.join('.'), [at, issue.message]);
+    else for (const key of issue.keys) bad.set([...at, key].join('.'), [[...at, key], 'there is no such setting']);
+  }
+  for (const [name, [at, message]] of bad) {
+    report(`${name}: ${message}`);
+    remove(raw, at);
+  }
+  const settings = Settings.parse(raw);
+  // A mistyped wish for privacy is still that wish.
+  const unsure = problems.length > 0 && raw.private === undefined && /^\s*private\b/im.test(text);
+  return { settings: unsure ? { ...settings, private: true } : settings, problems };
+}

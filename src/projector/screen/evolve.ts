@@ -1,0 +1,36 @@
+import type { ScreenFact } from '../../journal/events.ts';
+import { printable } from '../printable.ts';
+import { ansiOf, joinRows, RESET, usedRows } from './row.ts';
+import { Screen, type Scrollback } from './screen.ts';
+
+const bytesOf = (text: string) => new TextEncoder().encode(text);
+/** CAN abandons a half-received sequence. */
+const note = (text: string) => `\x18${RESET}\x1b[2m${printable(text)}${RESET}\r\n`;
+
+/** The fold that gives a pane's screen. The daemon's replay buffers and every viewer run this same one. */
+export function evolveScreen(screen: Screen, fact: ScreenFact, scrollback?: Scrollback): Screen {
+  switch (fact.type) {
+    case 'output':
+      screen.write(fact.data);
+      return screen;
+    case 'output.dropped':
+      screen.write(bytesOf(`\x18\r\n${note('[some output is missing here]')}`));
+      return screen;
+    case 'pane.noted':
+      screen.write(bytesOf(note(fact.text)));
+      return screen;
+    case 'pane.resized':
+      screen.resize(fact.cols, fact.rows);
+      return screen;
+    case 'pane.touched':
+      return screen;
+    case 'pane.started': {
+      // The old text is drawn into a new terminal as text and styles alone, so no mode survives.
+      const next = new Screen(fact.cols, fact.rows, scrollback);
+      const lines = joinRows([...screen.coveredRows(), ...usedRows(screen.rows())], ansiOf);
+      next.write(bytesOf(lines.map((line) => `${line}\r\n`).join('')));
+      if (fact.divider !== null) next.write(bytesOf(note(`── ${fact.divider} `.padEnd(fact.cols, '─'))));
+      return next;
+    }
+  }
+}

@@ -1,0 +1,95 @@
+import * as z from 'zod';
+import { Direction, type Event, type Health, type ScreenFact } from '../journal/events.ts';
+import type { Manifest } from '../projector/manifest/manifest.ts';
+import type { ScreenState } from '../projector/screen/state.ts';
+import type { PaneView, RestoreReport } from '../projector/views.ts';
+
+const text = (max: number) =>
+  z
+    .string()
+    .max(max, `is over the limit of ${max} characters`)
+    .regex(/^[^\0]*$/, 'must not hold a NUL');
+const pane = text(200);
+const name = text(200).min(1, 'must not be empty');
+const folder = text(4096).startsWith('/', 'must be an absolute path');
+const between = (min: number, max: number) => z.int(`must be a whole number from ${min} to ${max}`).min(min).max(max);
+const size = z.object({ cols: between(2, 1000), rows: between(1, 1000) });
+const bytes = z.custom<Uint8Array>((value) => value instanceof Uint8Array, 'must be bytes');
+const none = z.object({});
+
+const opening = {
+  name: name.optional(),
+  cwd: folder.optional(),
+  private: z.boolean().optional(),
+  rerun: z.boolean().optional(),
+  command: z
+    .array(text(128 << 10))
+    .min(1)
+    .max(4096)
+    .optional(),
+};
+
+/** The parameters of each request. `pane` is an id or a name. */
+export const requests = {
+  status: none,
+  stop: none,
+  /** Resolves once every event so far is on the disk. */
+  sync: none,
+  list: none,
+  /** A new tab, in the workspace of the pane `near` or else of the folder. */
+  open: z.object({ ...opening, size: size.optional(), near: pane.optional() }),
+  split: z.object({ ...opening, pane, direction: Direction }),
+  rename: z.object({ pane, name, target: z.enum(['pane', 'tab', 'workspace']) }),
+  close: z.object({ pane }),
+  resize: z.object({ pane, size }),
+  input: z.object({ pane, data: bytes, enter: z.boolean().optional() }),
+  keys: z.object({ pane, keys: z.array(text(100)).max(10_000) }),
+  capture: z.object({ pane, history: z.boolean(), ansi: z.boolean() }),
+  /** From the launch hook, with the environment that the rc files made. It is looked at, and never stored. */
+  launch: z.object({ pane, pid: z.int(), env: z.record(z.string(), z.string().optional()) }),
+};
+
+export const subscriptions = {
+  /** The current state, then each later one. A slow reader skips to the latest. */
+  state: none,
+  /** A snapshot, then the pane's screen events. A reader that lags gets a new snapshot in place of its backlog. */
+  screen: z.object({ pane }),
+  /** Events from now on, as they are stored. It ends with an error if the reader cannot keep up. */
+  events: none,
+};
+
+export type Status = {
+  daemon: { pid: number; version: string };
+  journal: Health & { path: string; format: number; seq: number };
+  restore: RestoreReport | null;
+  /** Things that the user should mend, such as a bad setting. */
+  problems: string[];
+};
+
+export type State = { manifest: Manifest; health: Health };
+export type Snapshot = { type: 'snapshot'; screen: ScreenState };
+export type Run = { argv: string[]; cwd: string; env: Record<string, string>; unset: string[] };
+/** The answer to a change. `warning` says that it took effect, but is not on the disk yet. */
+export type Done = { pane: string; warning?: string };
+
+export type Results = {
+  status: Status;
+  stop: null;
+  sync: null;
+  list: PaneView[];
+  open: Done;
+  split: Done;
+  rename: Done;
+  close: Done;
+  resize: null;
+  input: null;
+  keys: null;
+  capture: string;
+  launch: { note?: string; run?: Run };
+};
+
+export type Items = { state: State; screen: Snapshot | ScreenFact; events: Event };
+
+export type Method = keyof typeof requests;
+export type Topic = keyof typeof subscriptions;
+export type Params<M extends Method | Topic> = z.infer<(typeof requests & typeof subscriptions)[M]>;
