@@ -189,5 +189,6 @@ const controlTypes = typesOf(control);
 const screenTypes = typesOf([...streamOnly, paneStarted, paneResized]);
 
 export const eventTypes = [...new Set([...controlTypes, ...screenTypes])];
+export const streamTypes = [...typesOf(streamOnly)];
 export const isControl = (candidate: Fact): boolean => controlTypes.has(candidate.type);
 export const isScreen = <F extends Fact>(candidate: F): candidate is F & ScreenFact => screenTypes.has(candidate.type);

@@ -64,7 +64,7 @@ export class Watcher {
   /** Whether keys would go to the shell itself. */
   shellHasKeys(): boolean {
     const group = this.daemon.processes.foregroundOf?.(this.pid);
-    const replaced = this.agent?.process.pid === this.pid || this.launchPid === this.pid;
+    const replaced = this.agent?.process.pgid === this.pid || this.launchPid === this.pid;
     return !replaced && (group === undefined ? this.atShell : group === this.pid);
   }
 
@@ -139,7 +139,10 @@ export class Watcher {
     const { processes, reports } = this.daemon;
     const shell = await processes.get(this.pid);
     if (!shell) return;
-    const replaced = this.launchPid === this.pid || outermost(agents, [shell]).length > 0;
+    // A shell without hooks runs the launch with no job control, in its own process group.
+    if (this.launchPid && !(await processes.get(this.launchPid))) this.launchPid = null;
+    const sharesGroup = this.launchPid !== null && (await processes.get(this.launchPid))?.pgid === shell.pgid;
+    const replaced = sharesGroup || outermost(agents, [shell]).length > 0;
     this.atShell = shell.tpgid === shell.pid && !replaced;
     await this.noteExits(shell);
     if (this.atShell) await this.noteCwd();

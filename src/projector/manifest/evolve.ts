@@ -15,6 +15,8 @@ function apply(manifest: Manifest, event: Event): Manifest {
       return boot(manifest, event);
     case 'stopping':
       return { ...manifest, boot: manifest.boot && { ...manifest.boot, stopping: true } };
+    case 'journal.trimmed':
+      return { ...manifest, trimmed: event.upTo };
     case 'history.archived':
       return { ...manifest, past: manifest.past.slice(event.conversations.length) };
     case 'pane.opened':

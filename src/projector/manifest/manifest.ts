@@ -50,6 +50,8 @@ export type ClosedPane = { id: string; name: string; time: number; private: bool
 /** Everything that is open, as of the event `seq`. */
 export type Manifest = {
   seq: number;
+  /** Control events up to this one have been deleted on purpose. */
+  trimmed: number;
   boot: { id: string; time: number; stopping: boolean } | null;
   /** The highest numbers that a pane's and a tab's id have had. */
   lastPane: number;
@@ -64,6 +66,7 @@ export type Manifest = {
 
 export const emptyManifest: Manifest = {
   seq: 0,
+  trimmed: 0,
   boot: null,
   lastPane: 0,
   lastTab: 0,

@@ -15,15 +15,11 @@ export function withAnswers(screen: Screen, colors: Colors, fold: () => void): s
     answers += text;
     return true;
   };
-  const answerOsc = (code: number, text: string) =>
-    terminal.parser.registerOscHandler(code, (data) => data === '?' && answer(`\x1b]${code};${text}\x1b\\`));
+  // Agents report their status only to a terminal that answers 7501.
+  const values = { 10: colors.foreground, 11: colors.background, 12: colors.foreground, 7501: '?' };
+  screen.onOscQuery = (code) => answer(`\x1b]${code};${values[code]}\x1b\\`);
   const listeners = [
     terminal.onData(answer),
-    answerOsc(10, colors.foreground),
-    answerOsc(11, colors.background),
-    answerOsc(12, colors.foreground),
-    // Agents report their status only to a terminal that answers this.
-    answerOsc(7501, '?'),
     terminal.parser.registerCsiHandler({ prefix: '>', final: 'q' }, () => answer('\x1bP>|sarkos\x1b\\')),
     terminal.parser.registerCsiHandler(
       { prefix: '?', final: 'n' },
@@ -33,6 +29,7 @@ export function withAnswers(screen: Screen, colors: Colors, fold: () => void): s
   try {
     fold();
   } finally {
+    screen.onOscQuery = undefined;
     for (const listener of listeners) listener.dispose();
   }
   return answers;

@@ -1,5 +1,6 @@
 import type { Terminal } from '@xterm/headless';
-import { coreOf } from './xterm.ts';
+import { clusterAt } from './row.ts';
+import { COMBINED, coreOf, type Grid, WORDS } from './xterm.ts';
 
 type Handled = Pick<Terminal, 'cols' | 'rows' | 'parser'>;
 type RawParser = {
@@ -27,5 +28,17 @@ export function limitCounts(terminal: Handled): void {
   };
   clamp('LMST^', () => terminal.rows);
   clamp('IZ', () => terminal.cols);
-  clamp('b', () => MAX_REPEAT);
+  clamp('b', () => Math.floor(MAX_REPEAT / trimLastCluster(coreOf(terminal).buffers.active)));
+}
+
+/** Cuts the cluster that a repeat would copy down to what is stored of it, and returns its length. */
+function trimLastCluster(grid: Grid): number {
+  const line = grid.lines.get(grid.y);
+  let length = 1;
+  for (const x of [grid.x - 2, grid.x - 1]) {
+    if (!((line._data[x * WORDS] ?? 0) & COMBINED)) continue;
+    line._combined[x] = clusterAt(line, x);
+    length = Math.max(length, line._combined[x].length);
+  }
+  return length;
 }

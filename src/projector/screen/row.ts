@@ -10,7 +10,11 @@ export type Row = string;
 
 export const RESET = '\x1b[0m';
 /** A cell keeps at most this many UTF-16 units, however many combining marks a program piles on it. */
-export const MAX_CELL_LENGTH = 64;
+const MAX_CELL_LENGTH = 64;
+
+/** The text of a cell that holds several characters. Half a surrogate pair would not survive being stored. */
+export const clusterAt = (line: Line, x: number): string =>
+  (line._combined[x] ?? '').slice(0, MAX_CELL_LENGTH).replace(/[\ud800-\udbff]$/, '\ufffd');
 
 const linkTo = (uri: string) => `\x1b]8;;${uri}\x1b\\`;
 
@@ -44,7 +48,7 @@ export function encodeRow(line: Line, links: Links): Row {
       add(linkTo(links.uriOf(link)));
     }
     const code = content & CODEPOINT;
-    if (content & COMBINED) add((line._combined[at / WORDS] ?? '').slice(0, MAX_CELL_LENGTH));
+    if (content & COMBINED) add(clusterAt(line, at / WORDS));
     else if (code > 0xffff) add(String.fromCodePoint(code));
     else if (code) run.push(code);
     else if (content >> WIDTH_SHIFT) run.push(0x20);

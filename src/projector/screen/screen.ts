@@ -2,6 +2,7 @@ import { Terminal } from '@xterm/headless';
 import { beforeCsi, limitCounts } from './csi.ts';
 import { Links } from './links.ts';
 import { concat, openSequence, wholeLength } from './pending.ts';
+import { printEvenly } from './print.ts';
 import { encodeRow, type Row, usedRows } from './row.ts';
 import { learnCharsets, loadState, type ScreenState, saveState } from './state.ts';
 import { unicodeWidths } from './widths.ts';
@@ -13,6 +14,9 @@ export interface Scrollback {
   clear(): void;
 }
 
+const OSC_QUERIES = [10, 11, 12, 7501] as const;
+export type OscQuery = (typeof OSC_QUERIES)[number];
+
 /** xterm.js keeps a buffer of four bytes for each byte of the largest slice it has parsed. */
 const SLICE_BYTES = 16 << 10;
 const NOTHING: Uint8Array = new Uint8Array(0);
@@ -22,6 +26,7 @@ export class Screen {
   readonly terminal: Terminal;
   readonly core: Core;
   readonly links: Links;
+  onOscQuery: ((code: OscQuery) => boolean) | undefined;
   private sequence = NOTHING;
   private partial = NOTHING;
 
@@ -45,6 +50,11 @@ export class Screen {
     learnCharsets(this.terminal);
     if (scrollback) this.feed(scrollback);
     limitCounts(this.terminal);
+    printEvenly(this.core);
+    // xterm.js picks an OSC's handlers as it starts, which may be a chunk before it is known to be a query.
+    for (const code of OSC_QUERIES) {
+      this.terminal.parser.registerOscHandler(code, (data) => data === '?' && (this.onOscQuery?.(code) ?? false));
+    }
   }
 
   static load(state: ScreenState, scrollback?: Scrollback): Screen {
@@ -87,6 +97,10 @@ export class Screen {
     terminal.resize(cols, rows);
     for (let y = 0; y < normal.ybase; y++) this.scrollback?.push(this.rowOf(normal, y));
     terminal.options.scrollback = 0;
+    // xterm.js does not shorten an alternate grid that is not in use, which would then scroll into rows of its own.
+    alt.lines.maxLength = rows;
+    // The cursor may have moved off the last character, so nothing can join or repeat it.
+    this.core._inputHandler._parser.precedingJoinState = 0;
     // xterm.js leaves the alternate grid's lines at their old length, with hidden cells that would come back.
     for (let y = 0; y < alt.lines.length; y++) alt.lines.get(y).resize(cols, alt.getNullCell());
   }

@@ -1,6 +1,6 @@
 import type { Terminal } from '@xterm/headless';
 import type { Links } from './links.ts';
-import { MAX_CELL_LENGTH } from './row.ts';
+import { clusterAt } from './row.ts';
 import {
   type Charset,
   COMBINED,
@@ -103,9 +103,7 @@ function saveLine(line: Line, links: Links): LineState {
     wrapped: line._isWrapped,
   };
   for (let x = 0; x * WORDS < end; x++) {
-    if ((data[x * WORDS] as number) & COMBINED) {
-      state.combined.push([x, (line._combined[x] ?? '').slice(0, MAX_CELL_LENGTH)]);
-    }
+    if ((data[x * WORDS] as number) & COMBINED) state.combined.push([x, clusterAt(line, x)]);
     if ((data[x * WORDS + 2] as number) & HAS_EXTENDED) {
       const extended = line._extendedAttrs[x];
       state.extended.push([x, extended?._ext ?? 0, links.uriOf(extended?._urlId ?? 0)]);

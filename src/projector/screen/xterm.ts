@@ -19,7 +19,7 @@ export type Line = {
 };
 
 export type Grid = {
-  lines: { length: number; get(y: number): Line };
+  lines: { length: number; maxLength: number; get(y: number): Line };
   x: number;
   y: number;
   ybase: number;
@@ -54,6 +54,7 @@ export type KittyKeys = { flags: number; mainFlags: number; altFlags: number; ma
 export type Core = {
   _inputHandler: {
     parse(data: Uint8Array | string): void;
+    print(codes: Uint32Array, start: number, end: number): void;
     _curAttrData: Pen;
     _windowTitle: string;
     _parser: { currentState: number; precedingJoinState: number };

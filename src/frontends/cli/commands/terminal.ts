@@ -1,0 +1,40 @@
+import type { Command } from 'commander';
+import { define } from '../define.ts';
+import { withDaemon } from '../with-daemon.ts';
+
+export function addTerminalCommands(program: Command): void {
+  define(
+    program,
+    'send <pane> <text>',
+    'type text into a pane',
+    "sarkos send api 'npm test' --enter",
+    'sarkos send api -- --text-with-dashes',
+  )
+    .option('--enter', 'press Enter after it')
+    .action(async (pane: string, text: string, { enter }: { enter?: boolean }) => {
+      await withDaemon((client) => client.request('input', { pane, data: Buffer.from(text), enter }));
+    });
+
+  define(
+    program,
+    'keys <pane> <key...>',
+    'press keys, named as in tmux',
+    'sarkos keys api C-c',
+    'sarkos keys api Up Enter',
+  ).action(async (pane: string, keys: string[]) => {
+    await withDaemon((client) => client.request('keys', { pane, keys }));
+  });
+
+  define(
+    program,
+    'capture <pane>',
+    "print a pane's screen",
+    'sarkos capture api',
+    'sarkos capture api --history --ansi | less -R',
+  )
+    .option('--history', 'print the scrollback first, with wrapped lines joined')
+    .option('--ansi', 'keep colours, styles and links')
+    .action(async (pane: string, { history = false, ansi = false }) => {
+      process.stdout.write(await withDaemon((client) => client.request('capture', { pane, history, ansi })));
+    });
+}

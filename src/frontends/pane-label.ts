@@ -1,0 +1,10 @@
+import type { PaneView } from '../projector/views.ts';
+
+/** What a front end says of how a pane came back, or of what stands in the way next time. */
+export function remarkOn({ agent, restore, state }: PaneView): string {
+  if (restore && (agent || restore.outcome !== 'shell')) {
+    return restore.outcome === 'resumed' ? restore.reason : `${restore.outcome}: ${restore.reason}`;
+  }
+  if (agent?.candidates) return 'its conversation is not identified, so a restart would hold it';
+  return state === 'exited' ? 'exited' : '';
+}

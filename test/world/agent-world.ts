@@ -1,0 +1,140 @@
+import { randomUUID } from 'node:crypto';
+import { appendFileSync, mkdirSync, symlinkSync } from 'node:fs';
+import { createRequire } from 'node:module';
+import { dirname, join } from 'node:path';
+import { quote } from 'shlex';
+import { expect, onTestFinished } from 'vitest';
+import type { EventOf } from '../../src/journal/events.ts';
+import { type Kind, Model } from './models.ts';
+import { ROOT, World, type WorldOptions } from './world.ts';
+
+export const KINDS: Kind[] = ['claude', 'codex'];
+export const API_KEY = 'sk-ant-test-0123456789abcdefghij';
+
+const claudePackage = `@anthropic-ai/claude-code-${process.platform}-${process.arch}/package.json`;
+export const PROGRAMS = {
+  claude: join(dirname(createRequire(import.meta.url).resolve(claudePackage)), 'claude'),
+  codex: join(ROOT, 'node_modules/@openai/codex/bin/codex.js'),
+};
+
+/** A user who has the real Claude Code and Codex, set up against the mocks and known only to their rc files. */
+export class AgentWorld extends World {
+  models!: Record<Kind, Model>;
+  /** Every prompt that `say` has made up. */
+  private readonly said: string[] = [];
+
+  static async create(options?: WorldOptions): Promise<AgentWorld> {
+    const world = new AgentWorld(options);
+    const [claude, codex] = await Promise.all([Model.start('claude', world.root), Model.start('codex', world.root)]);
+    onTestFinished(() => {
+      claude.stop();
+      codex.stop();
+    });
+    world.models = { claude, codex };
+    world.install();
+    return world;
+  }
+
+  /** Sets both agents up, in their usual folders or the given ones, to trust these projects. */
+  setUpAgents(folders: string[], claudeFile = '.claude.json', codexFolder = '.codex'): void {
+    const projects = Object.fromEntries(folders.map((folder) => [folder, { hasTrustDialogAccepted: true }]));
+    const approved = { customApiKeyResponses: { approved: [API_KEY.slice(-20), 'another-key'] } };
+    const seen = { hasCompletedOnboarding: true, hasSeenAutoDefaultNudge: true, bypassPermissionsModeAccepted: true };
+    this.write(claudeFile, JSON.stringify({ ...seen, ...approved, projects }));
+    const toml = [
+      'model = "mock-model"\nmodel_provider = "mock"\ncheck_for_update_on_startup = false',
+      'analytics.enabled = false\nfeedback.enabled = false',
+      'features = { daemon_updates = false, plugins = false, apps = false }',
+      `[model_providers.mock]\nname = "mock"\nbase_url = "${this.models.codex.url}/v1"\nwire_api = "responses"`,
+      ...folders.map((folder) => `[projects.${JSON.stringify(folder)}]\ntrust_level = "trusted"`),
+    ];
+    this.write(`${codexFolder}/config.toml`, `${toml.join('\n')}\n`);
+  }
+
+  /** Adds a line to the rc file of bash and zsh. */
+  addToRc(line: string): void {
+    for (const name of ['.bashrc', '.zshrc']) appendFileSync(join(this.home, name), `${line}\n`);
+  }
+
+  agent = async (pane: string) => (await this.pane(pane))?.agent;
+  calls = () => KINDS.reduce((sum, kind) => sum + this.models[kind].requests().length, 0);
+
+  async pidOfAgent(pane: string): Promise<number> {
+    const started = (await this.events('--pane', pane, '--type', 'agent.started')) as EventOf<'agent.started'>[];
+    return started.at(-1)?.pid ?? Number.NaN;
+  }
+
+  async reaches(pane: string, status: string): Promise<void> {
+    await expect.poll(async () => (await this.agent(pane))?.status).toBe(status);
+  }
+
+  /** Types a command that starts an agent, and waits until that is ready for a prompt. */
+  async launch(pane: string, line: string): Promise<void> {
+    if (!(await this.run('capture', pane)).stdout) await this.open(pane);
+    await this.type(pane, line);
+    await expect.poll(() => this.agent(pane)).toMatchObject({ status: 'idle', sessionId: expect.any(String) });
+  }
+
+  /** Sends a prompt, by default one that no other has, and waits for the end of the turn. Returns the prompt. */
+  async say(pane: string, prompt = `word-${randomUUID().slice(0, 8)}`): Promise<string> {
+    const kind = (await this.agent(pane))?.kind as Kind;
+    if (prompt.startsWith('word-')) this.said.push(prompt);
+    await this.type(pane, prompt);
+    await expect.poll(() => this.models[kind].turnWith(JSON.stringify(prompt).slice(1, -1))).toBeDefined();
+    await this.reaches(pane, 'idle');
+    return prompt;
+  }
+
+  /** Types a command that changes the conversation, and waits until Sarkos has seen the change. */
+  async switchWith(pane: string, command: string): Promise<void> {
+    const before = (await this.agent(pane))?.sessionId;
+    await this.type(pane, command);
+    await expect.poll(async () => (await this.agent(pane))?.sessionId ?? before).not.toBe(before);
+  }
+
+  async comesBack(pane: string, outcome = 'resumed'): Promise<string> {
+    await expect.poll(async () => (await this.pane(pane))?.restore?.outcome).toMatch(/^(?!resuming)/);
+    const { restore } = (await this.pane(pane)) ?? {};
+    expect(restore).toMatchObject({ outcome });
+    if (outcome === 'resumed') await this.reaches(pane, 'idle');
+    return restore?.reason ?? '';
+  }
+
+  /** The judge: a new prompt must reach the model with exactly these of the earlier ones. Returns that request. */
+  async holds(pane: string, ...prompts: string[]): Promise<string> {
+    const earlier = [...this.said];
+    const probe = await this.say(pane);
+    const request = this.models[(await this.agent(pane))?.kind as Kind].turnWith(probe) ?? '';
+    expect(earlier.filter((prompt) => request.includes(prompt)).sort()).toEqual(prompts.toSorted());
+    this.said.pop();
+    return request;
+  }
+
+  /** Restarts, and checks that each of these panes resumes without a call of the model. */
+  async restartAndResume(...panes: string[]): Promise<void> {
+    await this.events('--type', 'boot');
+    await this.killAll();
+    const calls = this.calls();
+    await this.sarkos('start');
+    for (const pane of panes) await this.comesBack(pane);
+    expect(this.calls()).toBe(calls);
+  }
+
+  private install(): void {
+    const bin = join(this.home, 'bin');
+    mkdirSync(bin);
+    for (const [name, path] of Object.entries({ ...PROGRAMS, node: process.execPath }))
+      symlinkSync(path, join(bin, name));
+    const variables = {
+      ANTHROPIC_BASE_URL: this.models.claude.url,
+      ANTHROPIC_API_KEY: API_KEY,
+      DISABLE_TELEMETRY: '1',
+      DISABLE_AUTOUPDATER: '1',
+      CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC: '1',
+    };
+    const exports = Object.entries(variables).map(([name, value]) => `export ${name}=${quote(value)}`);
+    this.addToRc([...exports, `export PATH=${quote(bin)}:$PATH`].join('\n'));
+    this.write('.config/fish/config.fish', [...exports, `set -gx PATH ${quote(bin)} $PATH`].join('\n'));
+    this.setUpAgents([this.project]);
+  }
+}
