@@ -118,7 +118,8 @@ test('a restored pane has every mode reset', () => {
 });
 
 test("a restored pane has its old text, the alternate screen's too, above the divider", () => {
-  const visible = (text: string) => text.replace(/[ \n]/g, '');
+  // Stray modifiers join their neighbour when drawn again, and the cell may then be too full to keep them all.
+  const visible = (text: string) => text.replace(/[ \n\ufffd]|\p{Emoji_Modifier}|\p{Mark}|\p{Format}/gu, '');
   const property = fc.property(screenHistory, size, (history, { cols, rows }) => {
     const before = replay(...history);
     const { normal, alt } = before.settle().core.buffers;
