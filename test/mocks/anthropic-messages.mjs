@@ -22,7 +22,10 @@ function markdown(sections) {
       ' ',
     );
   let seed = sections;
-  const word = () => words[(seed = (seed * 48271) % 2147483647) % words.length];
+  const word = () => {
+    seed = (seed * 48271) % 2147483647;
+    return words[seed % words.length];
+  };
   const say = (n) => Array.from({ length: n }, word).join(' ');
   return Array.from({ length: sections }, (_, i) =>
     [
@@ -47,15 +50,15 @@ function plan({ messages = [], tools = [] }) {
   );
   if (last?.type === 'tool_result') return { text: 'Tool finished.' };
   const text = last?.text ?? '';
-  let m;
-  if ((m = /^BASH: (.*)/s.exec(text))) return { tool: 'Bash', input: { command: m[1], description: 'Run a command' } };
-  if ((m = /^BGBASH: (.*)/s.exec(text)))
-    return { tool: 'Bash', input: { command: m[1], description: 'Background job', run_in_background: true } };
-  if ((m = /^AGENT: (.*)/s.exec(text)))
-    return { tool: 'Agent', input: { description: 'Mock subtask', prompt: m[1], subagent_type: 'general-purpose' } };
-  if ((m = /^TOOL: (\S+) (.*)/s.exec(text))) return { tool: m[1], input: JSON.parse(m[2]) };
-  if ((m = /^LONG (\d+)/.exec(text))) return { text: markdown(+m[1]), delay: 12 };
-  if ((m = /^FAIL (\d+)/.exec(text))) return { status: +m[1] };
+  const [, verb, rest] = /^(\w+:?) (.*)/s.exec(text) ?? [];
+  if (verb === 'BASH:') return { tool: 'Bash', input: { command: rest, description: 'Run a command' } };
+  if (verb === 'BGBASH:')
+    return { tool: 'Bash', input: { command: rest, description: 'Background job', run_in_background: true } };
+  if (verb === 'AGENT:')
+    return { tool: 'Agent', input: { description: 'Mock subtask', prompt: rest, subagent_type: 'general-purpose' } };
+  if (verb === 'TOOL:') return { tool: rest.split(' ')[0], input: JSON.parse(rest.slice(rest.indexOf(' '))) };
+  if (verb === 'LONG') return { text: markdown(Number.parseInt(rest, 10)), delay: 12 };
+  if (verb === 'FAIL') return { status: Number.parseInt(rest, 10) };
   if (/^SLOW/.test(text)) return { text: 'still thinking it over\n'.repeat(250), delay: 250 };
   return { text: `ack: ${text.slice(0, 60)}` };
 }
@@ -66,7 +69,7 @@ async function handle(req, res) {
   const body = chunks.length ? JSON.parse(Buffer.concat(chunks)) : {};
   appendFileSync(
     logFile,
-    JSON.stringify({
+    `${JSON.stringify({
       t: Date.now() / 1000,
       method: req.method,
       url: req.url,
@@ -76,7 +79,7 @@ async function handle(req, res) {
       tools: body.tools?.map((t) => t.name),
       system: body.system,
       messages: body.messages,
-    }) + '\n',
+    })}\n`,
   );
   const json = (status, value) =>
     res.writeHead(status, { 'content-type': 'application/json' }).end(JSON.stringify(value));

@@ -114,7 +114,7 @@ const server = createServer(async (req, res) => {
   if (logFile)
     appendFileSync(
       logFile,
-      JSON.stringify(process.env.MOCK_FULL ? { ...entry, headers: req.headers, body } : entry) + '\n',
+      `${JSON.stringify(process.env.MOCK_FULL ? { ...entry, headers: req.headers, body } : entry)}\n`,
     );
   if (isTurn) await respond(res, step);
   else res.writeHead(404).end();

@@ -17,7 +17,7 @@ test('four agents in one folder each get their own conversation back after a kil
   for (const [pane, prompt] of prompts) {
     expect(await world.pane(pane)).toMatchObject({ cwd: world.project });
     const divider = '── restored after restart · \\d{4}-\\d\\d-\\d\\d \\d\\d:\\d\\d';
-    expect(await world.history(pane)).toMatch(new RegExp(`${prompt}[^]*${divider}`));
+    expect(await world.history(pane)).toMatch(new RegExp(`${prompt}[\\s\\S]*${divider}`));
     await world.holds(pane, prompt);
   }
   expect(await world.events('--type', 'hook')).toContainEqual(

@@ -35,7 +35,7 @@ export class Watcher {
   private program: Process | null = null;
   private status: number | null = null;
   private earlyActivity: Activity | undefined;
-  private cwd: string | null = null;
+  private moved = false;
   private reportedCwd = '';
   private lastAct: (Omit<Act, 'msAgo'> & { at: number }) | null = null;
   private looking: Promise<void> = Promise.resolve();
@@ -189,9 +189,8 @@ export class Watcher {
     const real = await this.daemon.processes.cwd(this.pid);
     const resolve = (path: string) => realpath(path).catch(absent);
     // A shell that had to start elsewhere has not left the pane's folder until the user moves it.
-    this.cwd ??= await resolve(this.startedIn);
-    if (!real || real === this.cwd) return;
-    this.cwd = real;
+    this.moved ||= real !== null && real !== (await resolve(this.startedIn));
+    if (!real || !this.moved) return;
     // The shell's own name for the folder keeps the symbolic links that the user went through.
     const cwd = this.reportedCwd && (await resolve(this.reportedCwd)) === real ? this.reportedCwd : real;
     this.daemon.recorder.recordNews({ type: 'pane.cwd', pane: this.pane, cwd });

@@ -16,7 +16,7 @@ export async function attach(client: Client, pane: string): Promise<string> {
   let screen: Screen | undefined;
   let shown: string[] = [];
   let shownModes: string[] = [];
-  let drawing: NodeJS.Immediate | null = null;
+  let drawing = false;
   let finish = (_reason: string) => {};
   const ended = new Promise<string>((resolve) => {
     finish = resolve;
@@ -24,7 +24,7 @@ export async function attach(client: Client, pane: string): Promise<string> {
   const fail = (error: Error) => finish(error.message);
 
   const draw = () => {
-    drawing = null;
+    drawing = false;
     if (!screen) return;
     const rows = screen.rows().slice(0, stdout.rows);
     const modes = modesOf(screen);
@@ -53,7 +53,8 @@ export async function attach(client: Client, pane: string): Promise<string> {
     const before = screen?.terminal.rows;
     screen = item.type === 'snapshot' ? Screen.load(item.screen) : screen && evolveScreen(screen, item);
     if (before !== screen?.terminal.rows) shown = [];
-    drawing ??= setImmediate(draw);
+    if (!drawing) setImmediate(draw);
+    drawing = true;
   });
   subscription.ended.then(() => finish('the pane was closed'), fail);
 
