@@ -41,6 +41,8 @@ export type Inspection = {
 /** All that Sarkos knows of one kind of agent. */
 export interface Agent {
   kind: string;
+  /** The version that Sarkos's tests run. */
+  testedVersion: string;
   /** Patterns for how its program's path ends in a command line. */
   names: string[];
   /** Variables that choose its account, provider or data folder. They are stored, and set again on a resume. */
@@ -63,6 +65,8 @@ export interface Agent {
     conversation: Conversation,
     using: { env: Env; program: string | null; processes: Processes },
   ): Promise<Inspection>;
+  /** A file of a conversation that the agent deletes once it has not changed for some days. */
+  expiringFile?(conversation: Conversation, env: Env): Promise<string | null>;
   /** The arguments that bring a conversation back. With `fresh` it has no transcript, and starts empty. */
   resume(conversation: Conversation, how: { fresh: boolean; bypass: 'none' | 'keep' | 'remove' }): string[];
 }

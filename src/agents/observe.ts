@@ -5,7 +5,7 @@ import type { Env, Processes } from '../platform/processes.ts';
 import { changedCredentials, resumeEnv } from './environment.ts';
 import { agentOf } from './index.ts';
 
-export type Findings = Omit<Observations, 'lowMemory' | 'consent' | 'keepBypass'> & { transcriptPath: string | null };
+export type Findings = Omit<Observations, 'lowMemory' | 'consent' | 'keepBypass'>;
 
 /** Looks at everything outside the journal that a resume depends on, given a fresh shell's environment. */
 export async function observe(conversation: Conversation, fresh: Env, processes: Processes): Promise<Findings> {
@@ -24,7 +24,6 @@ export async function observe(conversation: Conversation, fresh: Env, processes:
     folder,
     program,
     transcript: transcript !== null,
-    transcriptPath: transcript,
     changedCredentials: changedCredentials(launch, fresh),
   };
 }

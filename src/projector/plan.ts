@@ -18,7 +18,7 @@ export function planAgent(pane: string, agent: Conversation, observed: Observati
     return hold(`it held one of ${agent.candidates.join(', ')}: choose with "sarkos resume ${pane} --choose ID"`);
   }
   if (agent.candidates) {
-    return hold(`${agent.kind} did not say which conversation it held: start ${agent.kind} and pick it there`);
+    return hold(`${agent.kind} does not say which conversation it holds: start ${agent.kind} and pick it there`);
   }
   if (observed.liveIn) return hold(`the conversation is already live in ${observed.liveIn}`);
   if (agent.launch.obstacle && consent !== 'force') {

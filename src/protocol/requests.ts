@@ -1,6 +1,8 @@
 import * as z from 'zod';
-import { Direction, type Event, type Health, type ScreenFact } from '../journal/events.ts';
+import { Direction, type Event, type Health, type ScreenFact, type Step } from '../journal/events.ts';
+import type { Known } from '../projector/conversations.ts';
 import type { Manifest } from '../projector/manifest/manifest.ts';
+import type { summarise } from '../projector/reopen.ts';
 import type { ScreenState } from '../projector/screen/state.ts';
 import type { PaneView, RestoreReport } from '../projector/views.ts';
 
@@ -16,6 +18,10 @@ const between = (min: number, max: number) => z.int(`must be a whole number from
 const size = z.object({ cols: between(2, 1000), rows: between(1, 1000) });
 const bytes = z.custom<Uint8Array>((value) => value instanceof Uint8Array, 'must be bytes');
 const none = z.object({});
+
+/** A point in the journal. */
+const Point = z.union([z.object({ seq: z.int() }), z.object({ time: z.number() })]);
+export type Point = z.infer<typeof Point>;
 
 const opening = {
   name: name.optional(),
@@ -45,6 +51,19 @@ export const requests = {
   input: z.object({ pane, data: bytes, enter: z.boolean().optional() }),
   keys: z.object({ pane, keys: z.array(text(100)).max(10_000) }),
   capture: z.object({ pane, history: z.boolean(), ansi: z.boolean() }),
+  history: none,
+  /** `wanted` is a pane, open or closed, or a conversation's id. */
+  resume: z.object({
+    wanted: pane,
+    choose: text(100)
+      .regex(/^\w[\w-]*$/, 'must be a conversation id')
+      .optional(),
+    force: z.boolean().optional(),
+  }),
+  sleep: z.object({ pane }),
+  restart: z.object({ pane }),
+  reopen: z.object({ at: Point.optional(), dryRun: z.boolean() }),
+  forecast: none,
   /** From the launch hook, with the environment that the rc files made. It is looked at, and never stored. */
   launch: z.object({ pane, pid: z.int(), env: z.record(z.string(), z.string().optional()) }),
 };
@@ -72,7 +91,20 @@ export type Run = { argv: string[]; cwd: string; env: Record<string, string>; un
 /** The answer to a change. `warning` says that it took effect, but is not on the disk yet. */
 export type Done = { pane: string; warning?: string };
 
+/** What a restart now would do, and what that depends on. */
+export type Forecast = {
+  shell: { path: string; ready: boolean };
+  versions: { kind: string; version: string | null; testedVersion: string }[];
+  panes: (Step & { id: string; name: string; kind: string | null; sessionId: string | null })[];
+};
+
 export type Results = {
+  history: Known[];
+  resume: Done;
+  sleep: Done;
+  restart: Done;
+  reopen: Done & { steps: ReturnType<typeof summarise>[] };
+  forecast: Forecast;
   status: Status;
   stop: null;
   sync: null;

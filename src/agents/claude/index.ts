@@ -21,6 +21,7 @@ async function liveProcess(config: string, id: string | null, processes: Process
 
 export const claude: Agent = {
   kind: 'claude',
+  testedVersion: '2.1.358',
   names: ['claude', 'claude\\.exe', 'claude/versions/[\\d.]+', 'claude-code/cli\\.js'],
   carried: wordsOf(`CLAUDE_CONFIG_DIR CLAUDE_SECURESTORAGE_CONFIG_DIR CLAUDE_CODE_USE_BEDROCK CLAUDE_CODE_USE_VERTEX
     CLAUDE_CODE_USE_FOUNDRY CLAUDE_CODE_USE_MANTLE ANTHROPIC_BASE_URL ANTHROPIC_BEDROCK_BASE_URL
@@ -48,6 +49,9 @@ export const claude: Agent = {
       bypass: bypasses(launch.flags),
     };
   },
+
+  expiringFile: async ({ sessionId, launch }, env) =>
+    sessionId && findTranscript(configFolder(env, launch.cwd), launch.cwd, sessionId),
 
   resume({ sessionId, launch }, { fresh, bypass }) {
     const which = sessionId ? [fresh ? '--session-id' : '--resume', sessionId] : [];

@@ -22,6 +22,7 @@ async function liveProcess(home: string, id: string, processes: Processes): Prom
 
 export const codex: Agent = {
   kind: 'codex',
+  testedVersion: '0.177.4',
   names: ['codex', 'codex\\.js', 'codex-(x86_64|aarch64)-[\\w-]+'],
   carried: wordsOf(
     'CODEX_HOME CODEX_SQLITE_HOME OPENAI_BASE_URL OPENAI_ORGANIZATION OPENAI_PROJECT CODEX_OSS_BASE_URL',

@@ -26,7 +26,7 @@ async function decide(daemon: Daemon, id: string, record: AgentRecord, env: Env,
   // If only the daemon crashed, the old process may have outlived its terminal. It must not be doubled.
   const survivor =
     record.process && daemon.sameBoot && !(await endProcess(record.process, processes, { patient: true }));
-  const { transcriptPath: _, ...found } = await observe(record, env, processes);
+  const found = await observe(record, env, processes);
   const lowMemory = wish.atBoot && (await isMemoryLow(daemon));
   return () => {
     const pane = recorder.pane(id);

@@ -9,6 +9,7 @@ import { cutOffProgram, planShell } from '../../projector/plan.ts';
 import { printable } from '../../projector/printable.ts';
 import type { Results, Run } from '../../protocol/requests.ts';
 import type { Daemon } from '../daemon.ts';
+import { keepTranscripts } from './keep-transcripts.ts';
 import { launchAgent, type Wish } from './launch.ts';
 import { LaunchQueue } from './queue.ts';
 
@@ -16,9 +17,12 @@ import { LaunchQueue } from './queue.ts';
 type Due = { program: Pick<Run, 'argv' | 'cwd'> } | { wish: Wish };
 
 const FOLDER_POLL_MS = 1000;
+const KEEP_TRANSCRIPTS_MS = 3_600_000;
 
 /** Carries out the recovery plan: at the daemon's start for every pane, and later for one when the user asks. */
 export class Restorer {
+  /** Shells that are no pane's, started only for their environment. */
+  readonly probes = new Map<string, (env: Env) => void>();
   private readonly due = new Map<string, Due>();
   /** What Enter at an empty prompt does in a pane, as a note there has told the user. */
   private readonly onEnter = new Map<string, Due>();
@@ -31,6 +35,8 @@ export class Restorer {
 
   async restoreAll(): Promise<void> {
     const { panes } = this.daemon.recorder.manifest;
+    await keepTranscripts(this.daemon);
+    setInterval(() => void keepTranscripts(this.daemon), KEEP_TRANSCRIPTS_MS).unref();
     const folders = await Promise.all(panes.map(({ cwd }) => folderState(cwd)));
     for (const [index, pane] of panes.entries()) {
       if (this.daemon.stopping) return;
@@ -50,7 +56,7 @@ export class Restorer {
   async resume(id: string, consent: Wish['consent']): Promise<void> {
     const live = this.daemon.pane(id);
     const wish = { consent, atBoot: false };
-    if (live.canBeAsked) {
+    if (live.canBeAsked && this.daemon.recorder.pane(id)?.agent) {
       this.offer(id, { wish });
       live.ask('launch');
       return;
@@ -60,6 +66,12 @@ export class Restorer {
     if (this.daemon.recorder.pane(id)?.agent) this.offer(id, { wish });
     const pane = this.daemon.recorder.pane(id);
     if (pane && !live.running) this.restore(pane, folder, 'started again', wish);
+  }
+
+  /** A window has begun to show a pane. */
+  focused(id: string): void {
+    const { agent, program } = this.daemon.recorder.pane(id) ?? {};
+    if (agent?.state === 'asleep' && !program?.running) void this.resume(id, 'none');
   }
 
   /** The user has submitted something at a pane's shell. */
@@ -87,7 +99,8 @@ export class Restorer {
   async launch(id: string, pid: number, env: Env): Promise<Results['launch']> {
     const { daemon } = this;
     const due = this.due.get(id);
-    const watcher = daemon.pane(id).running?.watcher;
+    this.probes.get(id)?.(env);
+    const watcher = daemon.panes.get(id)?.running?.watcher;
     if (!due || !watcher || !(await this.isHookOf(id, pid))) return {};
     this.due.delete(id);
     watcher.launchPid = pid;
@@ -167,7 +180,6 @@ export class Restorer {
         return void timer.refresh();
       this.folderWaits.delete(id);
       if (pane.agent || (pane.command && pane.rerun) || !this.daemon.pane(id).canBeAsked) {
-        if (!pane.agent) await this.daemon.pane(id).hangUp();
         await this.resume(id, 'none');
       } else {
         const step: Step = { action: 'shell', reason: 'its folder is back' };

@@ -7,6 +7,7 @@ import { PROTOCOL } from '../../protocol/frames.ts';
 import type { Daemon } from '../daemon.ts';
 import { Connection, type Handlers } from './connection.ts';
 import { layoutHandlers } from './layout.ts';
+import { recoveryHandlers } from './recovery.ts';
 import { terminalHandlers } from './terminal.ts';
 import { topics } from './topics.ts';
 
@@ -19,6 +20,7 @@ export async function serve(
   const { recorder, paths, version } = daemon;
   const handlers: Handlers = {
     ...layoutHandlers(daemon),
+    ...recoveryHandlers(daemon),
     ...terminalHandlers(daemon),
     status: () => ({
       daemon: { pid: process.pid, version },
@@ -41,7 +43,7 @@ export async function serve(
       return null;
     },
     list: () => listPanes(recorder.manifest),
-    launch: ({ pane, pid, env }) => (recorder.pane(pane) ? daemon.restorer.launch(pane, pid, env) : {}),
+    launch: ({ pane, pid, env }) => daemon.restorer.launch(pane, pid, env),
   };
   const hello = { protocol: PROTOCOL, version, pid: process.pid };
   const subscriptions = topics(daemon);

@@ -52,5 +52,6 @@ export const viewPane = (daemon: Daemon, id: string, peer: Peer): Observable<Ite
       },
     });
     void resync();
+    daemon.restorer.focused(id);
     return subscription;
   });

@@ -6,6 +6,7 @@ import { addCompletionCommands } from './commands/completions.ts';
 import { addDaemonCommands } from './commands/daemon.ts';
 import { addJournalCommands } from './commands/journal.ts';
 import { addPaneCommands } from './commands/panes.ts';
+import { addRecoveryCommands } from './commands/recovery.ts';
 import { addTerminalCommands } from './commands/terminal.ts';
 import { addWindowCommands } from './commands/window.ts';
 import { warn } from './print.ts';
@@ -31,6 +32,7 @@ addWindowCommands(program);
 addDaemonCommands(program);
 addPaneCommands(program);
 addTerminalCommands(program);
+addRecoveryCommands(program);
 addJournalCommands(program);
 addCompletionCommands(program);
 

@@ -1,5 +1,6 @@
 import { resolve } from 'node:path';
 import { InvalidArgumentError } from 'commander';
+import type { Point } from '../../protocol/requests.ts';
 
 export const folderFrom = (given = '.'): string => resolve(given);
 
@@ -11,8 +12,6 @@ export function parseSize(text: string): { cols: number; rows: number } {
   return { cols, rows };
 }
 
-/** A point in the journal. */
-export type Point = { seq: number } | { time: number };
 const UNIT_MS: Record<string, number> = { s: 1000, m: 60_000, h: 3_600_000, d: 86_400_000 };
 
 export function parsePoint(text: string): Point {

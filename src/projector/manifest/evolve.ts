@@ -68,13 +68,13 @@ function commit(manifest: Manifest, before: Pane, { pane, ended }: Change, time:
   return { ...manifest, panes, past: [...manifest.past, past] };
 }
 
-function boot(manifest: Manifest, { bootId, time }: EventOf<'boot'>): Manifest {
+function boot(manifest: Manifest, { bootId, seq, time }: EventOf<'boot'>): Manifest {
   return manifest.panes.reduce(
     (next, pane) => {
       const program = pane.program && { ...pane.program, running: false };
       return commit(next, pane, afterBoot({ ...pane, shell: null, program, restore: null }), time);
     },
-    { ...manifest, boot: { id: bootId, time, stopping: false } } as Manifest,
+    { ...manifest, boot: { id: bootId, seq, time, stopping: false } } as Manifest,
   );
 }
 

@@ -52,7 +52,7 @@ export type Manifest = {
   seq: number;
   /** Control events up to this one have been deleted on purpose. */
   trimmed: number;
-  boot: { id: string; time: number; stopping: boolean } | null;
+  boot: { id: string; seq: number; time: number; stopping: boolean } | null;
   /** The highest numbers that a pane's and a tab's id have had. */
   lastPane: number;
   lastTab: number;

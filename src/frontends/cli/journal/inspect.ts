@@ -5,8 +5,8 @@ import { CONTROL, checkpointsOf, paneOf, streamOf } from '../../../journal/keys.
 import { merge } from '../../../journal/merge.ts';
 import type { Reader } from '../../../journal/reader.ts';
 import type { StoredCheckpoint } from '../../../projector/replay/replay-buffer.ts';
+import type { Point } from '../../../protocol/requests.ts';
 import { findDaemon } from '../../connect.ts';
-import type { Point } from '../options.ts';
 import { jsonOf, usageError } from '../print.ts';
 import { describeEvent, plainEvent } from './describe.ts';
 import { knownPane, manifestAt, withJournal } from './read.ts';
