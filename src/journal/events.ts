@@ -88,7 +88,7 @@ export const Observations = z.object({
 export type Observations = z.infer<typeof Observations>;
 
 export const Step = z.object({
-  action: z.enum(['resume', 'fresh', 'hold', 'sleep', 'fail', 'shell', 'rerun']),
+  action: z.enum(['resume', 'fresh', 'wait', 'hold', 'sleep', 'fail', 'shell', 'rerun']),
   reason: z.string(),
 });
 export type Step = z.infer<typeof Step>;

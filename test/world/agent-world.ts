@@ -1,5 +1,5 @@
 import { randomUUID } from 'node:crypto';
-import { appendFileSync, mkdirSync, symlinkSync } from 'node:fs';
+import { appendFileSync, mkdirSync, renameSync, symlinkSync } from 'node:fs';
 import { createRequire } from 'node:module';
 import { dirname, join } from 'node:path';
 import { quote } from 'shlex';
@@ -54,6 +54,14 @@ export class AgentWorld extends World {
   /** Adds a line to the rc file of bash and zsh. */
   addToRc(line: string): void {
     for (const name of ['.bashrc', '.zshrc']) appendFileSync(join(this.home, name), `${line}\n`);
+  }
+
+  /** Puts a script in place of an agent's program, and returns a function that puts the program back. */
+  replaceProgram(kind: Kind, script: string): () => void {
+    const path = join(this.home, 'bin', kind);
+    renameSync(path, `${path}.real`);
+    this.write(`bin/${kind}`, script, 0o755);
+    return () => renameSync(`${path}.real`, path);
   }
 
   agent = async (pane: string) => (await this.pane(pane))?.agent;

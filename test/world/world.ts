@@ -1,4 +1,4 @@
-import { execFile, execFileSync } from 'node:child_process';
+import { execFile, execFileSync, spawnSync } from 'node:child_process';
 import {
   existsSync,
   mkdirSync,
@@ -9,7 +9,7 @@ import {
   rmSync,
   writeFileSync,
 } from 'node:fs';
-import { dirname, join } from 'node:path';
+import { dirname, join, resolve } from 'node:path';
 import { expect, onTestFailed, onTestFinished } from 'vitest';
 import type { Event } from '../../src/journal/events.ts';
 import { findOnPath, unlessAbsent } from '../../src/platform/files.ts';
@@ -22,6 +22,8 @@ export type Result = { code: number; stdout: string; stderr: string };
 export type WorldOptions = { shell?: string; env?: Record<string, string>; package?: string };
 
 export const programPath = (name: string): string | undefined => findOnPath(name, process.env.PATH)[0];
+
+export const canUnshare = spawnSync('unshare', ['--mount', 'true']).status === 0;
 
 /** A user of their own, with a scratch home and a login service's bare environment, who runs the built product. */
 export class World {
@@ -66,6 +68,11 @@ export class World {
     return path;
   }
 
+  /** Reads a file by its path from the home folder. One that is not there is empty. */
+  read(name: string): string {
+    return unlessAbsent(() => readFileSync(resolve(this.home, name), 'utf8')) ?? '';
+  }
+
   configure(toml: string): void {
     this.write('../data/config.toml', toml);
   }
@@ -78,9 +85,9 @@ export class World {
   run(...args: string[]): Promise<Result> {
     const [file = '', ...first] = this.cli;
     const cwd = existsSync(this.project) ? this.project : this.home;
-    return new Promise((resolve) => {
+    return new Promise((done) => {
       execFile(file, [...first, ...args], { env: this.env, cwd, maxBuffer: 1 << 28 }, (error, stdout, stderr) =>
-        resolve({ code: error ? Number(error.code ?? -1) : 0, stdout, stderr }),
+        done({ code: error ? Number(error.code ?? -1) : 0, stdout, stderr }),
       );
     });
   }
@@ -164,11 +171,11 @@ export class World {
     const events = (await this.run('journal', 'inspect')).stdout
       .split('\n')
       .filter((line) => !line.includes(' output '));
-    parts.push(...events.slice(-25).map((line) => line.slice(30, 330)));
+    parts.push(...events.slice(-12).map((line) => line.slice(30, 330)));
     const panes: PaneView[] = JSON.parse((await this.run('ls', '--json')).stdout || '[]');
-    for (const { id } of panes.slice(0, 4)) {
+    for (const { id } of panes.slice(0, 3)) {
       const lines = (await this.run('capture', id)).stdout.split('\n').filter((line) => /\w/.test(line));
-      parts.push(`--- ${id}`, ...lines.slice(-14));
+      parts.push(`--- ${id}`, ...lines.slice(-9));
     }
     return parts.join('\n');
   }

@@ -16,6 +16,8 @@ import { LaunchQueue } from './queue.ts';
 /** What the launch hook will be told to start in a pane. */
 type Due = { program: Pick<Run, 'argv' | 'cwd'> } | { wish: Wish };
 
+/** After this long without the hook, a pane says what it may be waiting for. */
+const RC_FILES_MS = 5000;
 const FOLDER_POLL_MS = 1000;
 const KEEP_TRANSCRIPTS_MS = 3_600_000;
 
@@ -138,7 +140,7 @@ export class Restorer {
     const { processes, paths } = this.daemon;
     const shell = this.daemon.panes.get(id)?.running?.pty.pid;
     const [hook, owner] = await Promise.all([pid > 1 ? processes.get(pid) : null, shell ? processes.get(shell) : null]);
-    return hook?.argv.join(' ') === `/bin/sh ${paths.hooks}/launch` && hook.tpgid === owner?.tpgid;
+    return hook?.argv.join(' ').endsWith(`sh ${paths.hooks}/launch`) === true && hook.tpgid === owner?.tpgid;
   }
 
   private restore(pane: Pane, folder: Observations['folder'], label: string, wish: Wish): void {
@@ -153,6 +155,7 @@ export class Restorer {
       } else if (agent) {
         this.due.set(id, { wish });
         live.start({ ...start, launch: 'job' });
+        setTimeout(() => this.explainWait(id), RC_FILES_MS).unref();
       } else {
         const step = planShell(pane, folder, settings.restore.rerun);
         const program = folder === 'present' && cutOffProgram(pane);
@@ -167,6 +170,14 @@ export class Restorer {
       this.daemon.log(`${id} could not be started`, error);
       planned({ action: 'fail', reason: `its shell could not be started: ${messageOf(error)}` });
     }
+  }
+
+  private explainWait(id: string): void {
+    const live = this.daemon.panes.get(id);
+    if (!live?.running || live.running.hooked || !live.flags.isUp('launch') || !this.due.has(id)) return;
+    const reason =
+      'its shell has not run the hook: answer any question there; at a prompt, run sh "$SARKOS_HOOKS/launch"';
+    this.daemon.recorder.record({ type: 'restore.planned', pane: id, observed: {}, step: { action: 'wait', reason } });
   }
 
   private awaitFolder(id: string, folder: string): void {

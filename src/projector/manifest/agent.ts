@@ -81,6 +81,7 @@ function exited(pane: Pane, agent: AgentRecord, event: EventOf<'agent.exited'>, 
 const results: Record<Step['action'], [AgentRecord['state'], Outcome]> = {
   resume: ['launching', 'resuming'],
   fresh: ['launching', 'resuming'],
+  wait: ['pending', 'resuming'],
   hold: ['held', 'held'],
   sleep: ['asleep', 'held'],
   fail: ['failed', 'failed'],
