@@ -1,0 +1,17 @@
+import { type Benchmark, compare, onBoth } from '../rig/benchmark.ts';
+import { fillPanes } from '../rig/full-panes.ts';
+import { pssOf } from '../rig/sandbox.ts';
+
+const inMegabytes = (value: number) => `${value.toFixed(0)} MB`;
+
+export const memory: Benchmark = async (rig) => {
+  const { sarkos, tmux } = await onBoth(rig, async (multiplexer) => {
+    await fillPanes(multiplexer);
+    const shells = multiplexer.box.shells();
+    return { own: pssOf(multiplexer.box.pids().filter((pid) => !shells.includes(pid))), shells: pssOf(shells) };
+  });
+  return [
+    { work: 'PSS with 100 full panes', ...compare({ sarkos: sarkos.own, tmux: tmux.own }, 3, inMegabytes) },
+    { work: 'PSS of their shells', sarkos: inMegabytes(sarkos.shells), tmux: inMegabytes(tmux.shells) },
+  ];
+};
