@@ -9,6 +9,12 @@ import { until } from './clock.ts';
 const procFile = (pid: number, name: string) =>
   unlessAbsent(() => readFileSync(`/proc/${pid}/${name}`, 'latin1')) ?? '';
 
+/** A dying process loses its environment before it lets go of its sockets and locks, which its last thread does. */
+function hasEnded(pid: number): boolean {
+  const status = procFile(pid, 'status');
+  return !status || /^State:\tZ.*^Threads:\t1$/ms.test(status);
+}
+
 /** The proportional set size of some processes, in MB. */
 export const pssOf = (pids: number[]): number =>
   pids.reduce((sum, pid) => sum + Number(/^Pss:\s+(\d+)/m.exec(procFile(pid, 'smaps_rollup'))?.[1] ?? 0), 0) * 1024e-6;
@@ -62,10 +68,12 @@ export class Sandbox {
 
   /** Ends every process at one instant: all are frozen first, so that none sees another die. */
   async killAll(): Promise<void> {
+    const killed = new Set<number>();
     await until('the end of every process', () => {
       const pids = this.pids();
+      for (const pid of pids) killed.add(pid);
       for (const name of ['SIGSTOP', 'SIGKILL'] as const) for (const pid of pids) signal(pid, name);
-      return !pids.length;
+      return !pids.length && [...killed].every(hasEnded);
     });
     this.write('shells', '');
   }
