@@ -1,4 +1,6 @@
 // The thread that parses output, so that the one that reads PTYs and relays keys never has to.
+import { setFlagsFromString } from 'node:v8';
+import { runInNewContext } from 'node:vm';
 import { type MessagePort, parentPort, workerData } from 'node:worker_threads';
 import { createBirpc } from 'birpc';
 import type { ScreenEvent } from '../../journal/events.ts';
@@ -13,34 +15,62 @@ export type Replays = typeof replays;
 
 /** A pane that has been quiet and unread for this long leaves memory. */
 const QUIET_MS = 1500;
+/** One that has printed much holds megabytes of rows, so it leaves sooner. */
+const HEAVY_BYTES = 512 << 10;
+const HEAVY_QUIET_MS = 100;
+/** A full collection is worth its few milliseconds after this much output. */
+const COLLECT_BYTES = 2 << 20;
 
-type Entry = { slot: Slot; carry: string; timer: NodeJS.Timeout };
+/** `bytes` is the output since the pane last went to rest. */
+type Entry = { slot: Slot; carry: string; bytes: number; timer?: NodeJS.Timeout };
 const entries = new Map<string, Entry>();
 const { scrollback } = workerData as { scrollback: number };
 /** Panes go to rest one at a time, so that a hundred that fall quiet together are never all loaded. */
 let resting: Promise<unknown> = Promise.resolve();
 
-function entryOf(pane: string): Entry {
-  let entry = entries.get(pane);
-  if (!entry) {
-    const fault = (error: unknown) => void host.fault(pane, error instanceof Error ? `${error.stack}` : String(error));
-    const slot = new Slot(pane, scrollback, host, fault);
-    const rest = async () => {
-      if (entries.get(pane)?.slot === slot && !(await slot.rest())) timer.refresh();
-    };
-    const timer = setTimeout(() => {
-      resting = resting.then(rest).catch(fault);
-    }, QUIET_MS);
-    entry = { slot, carry: '', timer };
-    entries.set(pane, entry);
-  }
-  entry.timer.refresh();
+let uncollectedBytes = 0;
+
+setFlagsFromString('--expose-gc');
+const collectGarbage: () => void = runInNewContext('gc');
+
+/** Left alone, V8 lets the buffers of dozens of resting panes pile up, and malloc never gives that peak back. */
+function collectAfter(bytes: number): void {
+  uncollectedBytes += bytes;
+  if (uncollectedBytes < COLLECT_BYTES) return;
+  uncollectedBytes = 0;
+  collectGarbage();
+}
+
+const faultOf = (pane: string) => (error: unknown) =>
+  void host.fault(pane, error instanceof Error ? `${error.stack}` : String(error));
+
+function restAfter(ms: number, pane: string, entry: Entry): void {
+  const rest = async () => {
+    if (entries.get(pane) !== entry) return;
+    const { bytes } = entry;
+    entry.bytes = 0;
+    if (await entry.slot.rest()) collectAfter(bytes);
+    else restAfter(QUIET_MS, pane, entry);
+  };
+  clearTimeout(entry.timer);
+  entry.timer = setTimeout(() => {
+    resting = resting.then(rest).catch(faultOf(pane));
+  }, ms);
+}
+
+/** Also puts off the pane's rest. */
+function entryOf(pane: string, addedBytes = 0): Entry {
+  const entry = entries.get(pane) ?? { slot: new Slot(pane, scrollback, host, faultOf(pane)), carry: '', bytes: 0 };
+  entries.set(pane, entry);
+  entry.bytes += addedBytes;
+  restAfter(entry.bytes >= HEAVY_BYTES ? HEAVY_QUIET_MS : QUIET_MS, pane, entry);
   return entry;
 }
 
 const replays = {
   async fold(pane: string, events: ScreenEvent[], colors: Colors): Promise<Folded> {
-    const entry = entryOf(pane);
+    const bytes = events.reduce((sum, event) => sum + (event.type === 'output' ? event.data.length : 0), 0);
+    const entry = entryOf(pane, bytes);
     const signals: Signal[] = [];
     let asks = false;
     for (const event of events) {
