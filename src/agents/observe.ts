@@ -7,8 +7,16 @@ import { agentOf } from './index.ts';
 
 export type Findings = Omit<Observations, 'lowMemory' | 'consent' | 'keepBypass'>;
 
-/** Looks at everything outside the journal that a resume depends on, given a fresh shell's environment. */
-export async function observe(conversation: Conversation, fresh: Env, processes: Processes): Promise<Findings> {
+/**
+ * Looks at everything outside the journal that a resume depends on, given a fresh shell's environment.
+ * With `mayRun`, the agent's program may be asked whether the conversation would start by itself.
+ */
+export async function observe(
+  conversation: Conversation,
+  fresh: Env,
+  processes: Processes,
+  { mayRun = true } = {},
+): Promise<Findings> {
   const agent = agentOf(conversation.kind);
   const { launch } = conversation;
   // An upgrade of the agent, or of the Node it was installed under, may have moved it.
@@ -17,7 +25,7 @@ export async function observe(conversation: Conversation, fresh: Env, processes:
   const program = isExecutable(launch.program) ? launch.program : onPath();
   const folder = await folderState(launch.cwd);
   const env = { ...fresh, ...resumeEnv(agent, launch) };
-  const runnable = folder === 'present' ? program : null;
+  const runnable = mayRun && folder === 'present' ? program : null;
   const { transcript, ...found } = await agent.inspect(conversation, { env, program: runnable, processes });
   return {
     ...found,

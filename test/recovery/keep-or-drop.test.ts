@@ -14,7 +14,7 @@ describe.each(KINDS)('%s', (kind) => {
       prompts[pane] = await world.say(pane);
     }
     await world.type('quit', '/exit');
-    await world.sarkos('keys', 'exit', 'C-c', 'C-c');
+    await world.sarkos('keys', 'exit', ...(kind === 'claude' ? ['C-c', 'C-c'] : ['C-d']));
     for (const pane of ['quit', 'exit']) await expect.poll(() => world.agent(pane)).toBeNull();
     await world.sarkos('keys', 'exit', 'C-d');
     await world.sarkos('close', 'close');

@@ -9,7 +9,7 @@ const COMMANDS = {
     fork: '/branch',
     resume: 'claude --resume',
     tool: 'BASH: claude -p nested',
-    flags: '--allowedTools Bash',
+    flags: '--permission-mode acceptEdits --allowedTools Bash',
   },
   codex: {
     new: '/new',
@@ -157,11 +157,11 @@ test('a Claude Code that runs no hooks, and one parked in the background, come b
   const bare = await world.say('bare');
   await world.launch('parked', 'claude');
   const before = await world.say('parked');
+  const first = (await world.agent('parked'))?.sessionId;
   await world.sarkos('keys', 'parked', 'Left');
   await world.shows('parked', 'moved to the background');
   await world.sarkos('keys', 'parked', 'Enter');
   await world.shows('parked', `❯ ${before}`);
-  const first = (await world.agent('parked'))?.sessionId;
   const after = await world.say('parked');
   await world.shows('parked', `ack: ${after}`);
   await expect.poll(async () => (await world.agent('parked'))?.sessionId).not.toBe(first);

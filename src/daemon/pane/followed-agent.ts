@@ -11,6 +11,10 @@ const ACTIVITIES: Record<string, Activity> = {
   error: 'error',
 };
 
+const QUIET_MS = 2000;
+const STARTED_MS = 4000;
+const SURELY_STARTED_MS = 20_000;
+
 /** The main state in an OSC 7501 report. A report with an id is about a subagent or a background task. */
 export function activityIn(report: string): Activity | undefined {
   const fields = new URLSearchParams(report.replaceAll(':', '&'));
@@ -27,6 +31,9 @@ export class FollowedAgent {
   private readonly about: { pane: string; pid: number };
   private activity: Activity = 'starting';
   private isUp = false;
+  private hasReported = false;
+  private isNamed = false;
+  private readonly seenAt = performance.now();
 
   constructor(
     pane: string,
@@ -54,10 +61,27 @@ export class FollowedAgent {
       launch,
       bySarkos,
     });
-    this.report(this.activity);
+    this.record(this.activity);
+  }
+
+  /** Whether its activity has to be inferred, because it has reported none. */
+  get isSilent(): boolean {
+    return !this.hasReported && !this.isUp;
   }
 
   report(activity: Activity): void {
+    this.hasReported = true;
+    this.record(activity);
+  }
+
+  /** Codex reports nothing from its start-up dialogs. An agent that has stopped drawing and names no conversation is in one. */
+  infer(quietMs: number): void {
+    const age = performance.now() - this.seenAt;
+    const settled = age > SURELY_STARTED_MS || (age > STARTED_MS && quietMs > QUIET_MS);
+    if (this.isSilent && settled) this.record(this.isNamed ? 'idle' : 'waiting');
+  }
+
+  private record(activity: Activity): void {
     this.activity = activity;
     this.isUp ||= activity === 'idle' || activity === 'running';
     this.recorder.recordNews({ type: 'agent.activity', ...this.about, activity });
@@ -72,6 +96,7 @@ export class FollowedAgent {
     const sighting = await this.tracker.identify(title, this.isUp);
     if (!sighting) return;
     const { identity, source, cwd } = sighting;
+    this.isNamed = identity.sessionId !== null;
     this.recorder.recordNews({
       type: 'agent.identified',
       ...this.about,

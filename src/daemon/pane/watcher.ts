@@ -41,6 +41,7 @@ export class Watcher {
   private looking: Promise<void> = Promise.resolve();
   private queued: Promise<void> | null = null;
   private timer: NodeJS.Timeout | undefined;
+  private outputAt = 0;
   private dueAt = Infinity;
   private interval = SLOWEST_LOOK_MS;
   private ended = false;
@@ -97,6 +98,7 @@ export class Watcher {
   }
 
   sawOutput(): void {
+    this.outputAt = performance.now();
     this.lookIn(this.agent?.isWorking ? WORKING_LOOK_MS : OUTPUT_LOOK_MS);
   }
 
@@ -152,6 +154,8 @@ export class Watcher {
     if (this.earlyActivity && agent?.process.pgid === shell.tpgid) agent.report(this.earlyActivity);
     if (agent) this.earlyActivity = undefined;
     await agent?.identify(this.title);
+    agent?.infer(performance.now() - this.outputAt);
+    if (agent?.isSilent) this.lookIn(SETTLED_MS);
   }
 
   private async isGone({ pid, started }: Process): Promise<boolean> {

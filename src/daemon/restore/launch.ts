@@ -26,7 +26,7 @@ async function decide(daemon: Daemon, id: string, record: AgentRecord, env: Env,
   // If only the daemon crashed, the old process may have outlived its terminal. It must not be doubled.
   const survivor =
     record.process && daemon.sameBoot && !(await endProcess(record.process, processes, { patient: true }));
-  const found = await observe(record, env, processes);
+  const found = await observe(record, env, processes, { mayRun: wish.consent === 'none' });
   const lowMemory = wish.atBoot && (await isMemoryLow(daemon));
   return () => {
     const pane = recorder.pane(id);
@@ -52,8 +52,8 @@ async function decide(daemon: Daemon, id: string, record: AgentRecord, env: Env,
 export async function launchAgent(daemon: Daemon, id: string, record: AgentRecord, env: Env, wish: Wish) {
   const plan = await decide(daemon, id, record, env, wish).catch((error) => (): Decision => {
     daemon.log(`the conversation of ${id} could not be checked`, error);
-    const reason = `it could not be checked (${messageOf(error)}): press Enter to try again`;
-    return { step: { action: 'hold', reason }, observed: {} };
+    const reason = `it could not be checked (${messageOf(error)}): "sarkos resume ${id}" goes ahead without the check`;
+    return { step: { action: 'fail', reason }, observed: {} };
   });
   if (daemon.recorder.pane(id)?.agent?.state !== 'pending') return null;
   const decision = plan();

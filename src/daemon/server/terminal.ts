@@ -38,19 +38,18 @@ export function terminalHandlers(daemon: Daemon) {
 
     async keys({ pane: wanted, keys }) {
       const { id, agent } = target(daemon, wanted);
-      const { modes, kitty } = await replayOf(id).snapshot(id);
-      const presses = keys.map((key) => {
+      const unknown = keys.find((key) => encodeKey(key, { applicationCursor: false, kittyFlags: 0 }) === null);
+      if (unknown !== undefined)
+        throw new Error(`"${unknown}" is not a key: try Enter, Escape, C-c or Up, or "sarkos send" for text`);
+      for (const [index, key] of keys.entries()) {
+        if (index && (agent?.state === 'live' || /^escape$/i.test(keys[index - 1] ?? ''))) await sleep(KEY_DELAY_MS);
+        // Asked for each key, since the one before may have ended the program that set the modes.
+        const { modes, kitty } = await replayOf(id).snapshot(id);
         const bytes = encodeKey(key, {
           applicationCursor: modes.applicationCursorKeys ?? false,
           kittyFlags: kitty.flags,
         });
-        if (bytes === null)
-          throw new Error(`"${key}" is not a key: try Enter, Escape, C-c or Up, or "sarkos send" for text`);
-        return bytes;
-      });
-      for (const [index, bytes] of presses.entries()) {
-        if (index && (agent?.state === 'live' || presses[index - 1] === '\x1b')) await sleep(KEY_DELAY_MS);
-        await type(id, Buffer.from(bytes));
+        await type(id, Buffer.from(bytes ?? ''));
       }
       return null;
     },

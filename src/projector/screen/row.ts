@@ -54,6 +54,8 @@ export function encodeRow(line: Line, links: Links): Row {
     else if (content >> WIDTH_SHIFT) run.push(0x20);
   }
   add((link ? linkTo('') : '') + (style === RESET ? '' : RESET));
+  // V8 keeps a string built by `+` as a tree of its parts, several times its size, until something reads it whole.
+  Number(row);
   return row;
 }
 
