@@ -1,4 +1,5 @@
-import { type Process, type Processes, parseEnv } from './processes.ts';
+import { basename } from 'node:path';
+import { type Process, type Processes, parseEnv, signal } from './processes.ts';
 import { type Run, run } from './run.ts';
 
 const COLUMNS = ['pid', 'ppid', 'pgid', 'tpgid', 'stat', 'lstart', 'command'];
@@ -28,10 +29,24 @@ function unescapeName(name: string): string {
 export function psProcesses(exec: Run = run, platform = process.platform): Processes {
   const env = { PATH: '/bin:/usr/bin:/usr/sbin', TZ: 'UTC', LC_CTYPE: platform === 'darwin' ? 'UTF-8' : 'C.UTF-8' };
   const output = async (file: string, ...args: string[]) => (await exec(file, args, { env })).stdout;
-  const names = async (pid: number, ...filter: string[]) => {
-    const lines = (await output('lsof', '-a', '-n', '-P', '-w', '-p', String(pid), ...filter, '-Fn')).split('\n');
-    return lines.filter((line) => line.startsWith('n')).map((line) => unescapeName(line.slice(1)));
+  const files = async (pid: number, ...filter: string[]) => {
+    const printed = await output('lsof', '-a', '-n', '-P', '-w', '-p', String(pid), ...filter, '-Ffn');
+    return [...printed.matchAll(/^f(.*)\nn([^\n]*)/gm)].map(([, fd = '', name = '']) => ({
+      fd,
+      name: unescapeName(name),
+    }));
   };
+  const names = async (pid: number, ...filter: string[]) => (await files(pid, ...filter)).map(({ name }) => name);
+
+  let latest: Process[] | null = null;
+  async function readTable(): Promise<Process[]> {
+    const columns = COLUMNS.flatMap((column) => ['-o', `${column}=`]);
+    const { ok, stdout, stderr } = await exec('ps', ['-A', '-ww', ...columns], { env });
+    // `ps` can fail under load or at a shutdown, and an empty table would say that every agent had exited.
+    latest = ok ? parseTable(stdout) : (latest?.filter(({ pid }) => pid > 0 && signal(pid, 0)) ?? null);
+    if (!latest) throw new Error(`ps failed: ${stderr.trim()}`);
+    return latest;
+  }
 
   // Callers that arrive while one `ps` runs share the next: the running one may predate what they want to see.
   let running: Promise<unknown> = Promise.resolve();
@@ -39,7 +54,7 @@ export function psProcesses(exec: Run = run, platform = process.platform): Proce
   const table = () => {
     next ??= running.then(() => {
       next = null;
-      return output('ps', '-A', '-ww', ...COLUMNS.flatMap((column) => ['-o', `${column}=`])).then(parseTable);
+      return readTable();
     });
     running = Promise.allSettled([next]);
     return next;
@@ -54,7 +69,15 @@ export function psProcesses(exec: Run = run, platform = process.platform): Proce
       for (const parent of found) found.push(...all.filter((each) => each.ppid === parent.pid));
       return found;
     },
-    named: async (name) => (await table()).filter(({ argv }) => argv[0]?.split('/').pop()?.startsWith(name)),
+    async named(name) {
+      // In the table, a space in a program's path cannot be told from the end of it.
+      const [all, programs] = await Promise.all([table(), output('ps', '-A', '-ww', '-o', 'pid=', '-o', 'comm=')]);
+      const rows = [...programs.matchAll(/^ *(\d+) +(.*)$/gm)];
+      const pids = rows
+        .filter(([, , program = '']) => basename(program).startsWith(name))
+        .map(([, pid]) => Number(pid));
+      return all.filter(({ pid }) => pids.includes(pid));
+    },
     cwd: async (pid) => (await names(pid, '-d', 'cwd'))[0] ?? null,
     executable: async (pid) => (await names(pid, '-d', 'txt'))[0] ?? null,
     async env(pid) {
@@ -63,7 +86,8 @@ export function psProcesses(exec: Run = run, platform = process.platform): Proce
       const entries = full.slice(bare.trimEnd().length).trim();
       return entries ? parseEnv(entries.split(/ (?=[A-Za-z_]\w*=)/)) : null;
     },
-    openFiles: (pid) => names(pid),
+    // lsof also lists the current folder and mapped files, which have no descriptor's number.
+    openFiles: async (pid) => (await files(pid)).filter(({ fd }) => /^\d/.test(fd)).map(({ name }) => name),
     listeningPorts: async (pid) =>
       (await names(pid, '-iTCP', '-sTCP:LISTEN')).map((name) => Number(name.split(':').pop())),
     async isMoreConfined(pid, than) {
