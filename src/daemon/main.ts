@@ -39,6 +39,8 @@ async function main(): Promise<void> {
   process.chdir('/');
   checkFormat(paths.journal);
   const lock = await lockFolder(paths.home);
+  // A failure would have the service manager start this again and again beside the daemon that has the lock.
+  if (!lock && process.env.SARKOS_SERVICE) return void process.stderr.write('sarkosd: a daemon is already running\n');
   if (!lock) throw new Error(`a daemon is already running for ${paths.home}`);
 
   const log = fileLog(paths.log);

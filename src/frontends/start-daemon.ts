@@ -1,12 +1,16 @@
 import { spawn } from 'node:child_process';
 import { setTimeout as sleep } from 'node:timers/promises';
+import { messageOf } from '../platform/files.ts';
 import { packageFile } from '../platform/installation.ts';
 import { machine } from '../platform/machine.ts';
 import { findPaths } from '../platform/paths.ts';
+import { findService, serviceInstalled } from '../platform/service/index.ts';
 import type { Client } from '../protocol/client.ts';
+import { warn } from './cli/print.ts';
 import { findDaemon } from './connect.ts';
 
 const POLL_MS = 10;
+const SERVICE_POLL_MS = 250;
 const RESPAWN_MS = 500;
 /** Long enough for a large journal to be repaired. */
 const TIMEOUT_MS = 120_000;
@@ -36,6 +40,33 @@ async function spawnDaemon(abandoned: AbortSignal): Promise<string> {
   });
 }
 
+/** Has the login service start the daemon, and follows it. Resolves to false if the service cannot do that. */
+async function startService(abandoned: AbortSignal): Promise<boolean> {
+  if (!serviceInstalled()) return false;
+  const service = findService();
+  let { kind } = await service.state();
+  if (kind === 'unreachable' || kind === 'unloaded') return false;
+  await service.start();
+  do {
+    await sleep(SERVICE_POLL_MS, null, { ref: false });
+    if (abandoned.aborted) return true;
+    ({ kind } = await service.state());
+  } while (kind === 'running');
+  if (kind !== 'stopped') throw new Error(`${service.name} failed (see ${service.log})`);
+  return true;
+}
+
+/** One try at a start. Resolves to why it failed, or to null if another daemon was in the way. */
+async function tryStart(abandoned: AbortSignal): Promise<string | null> {
+  const served = await startService(abandoned).catch((error) => {
+    if (!abandoned.aborted) warn(`${messageOf(error)}: starting the daemon without the login service`);
+    return false;
+  });
+  if (served || abandoned.aborted) return null;
+  const message = await spawnDaemon(abandoned);
+  return message.includes('already running') ? null : message;
+}
+
 /** Connects to the daemon, starting it if none is running. Of two starts that race, both get the winner. */
 export async function startDaemon(): Promise<Client> {
   const done = new AbortController();
@@ -48,9 +79,9 @@ export async function startDaemon(): Promise<Client> {
       if (failure) throw new Error(failure);
       if (performance.now() < spawnAt) continue;
       spawnAt = Infinity;
-      void spawnDaemon(done.signal).then((message) => {
+      void tryStart(done.signal).then((message) => {
         // The one that has the lock is either on its way up, or on its way out.
-        if (message.includes('already running')) spawnAt = performance.now() + RESPAWN_MS;
+        if (message === null) spawnAt = performance.now() + RESPAWN_MS;
         else failure = message;
       });
     }

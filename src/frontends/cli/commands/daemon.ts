@@ -5,6 +5,7 @@ import type { Status } from '../../../protocol/requests.ts';
 import { findDaemon } from '../../connect.ts';
 import { define, JSON_OPTION } from '../define.ts';
 import { say, sayJson, sayTable, warn } from '../print.ts';
+import type { SetupOptions } from '../setup.ts';
 import { withDaemon } from '../with-daemon.ts';
 
 async function start(): Promise<void> {
@@ -59,4 +60,20 @@ export function addDaemonCommands(program: Command): void {
   define(program, 'status', 'show the daemon, the journal and the last restore', 'sarkos status --json')
     .option(...JSON_OPTION)
     .action(status);
+  define(
+    program,
+    'upgrade',
+    'move the daemon to the installed version, once no agent is working',
+    'sarkos upgrade',
+  ).action(async () => (await import('../upgrade.ts')).upgrade());
+  define(
+    program,
+    'setup',
+    'start the daemon at login, after showing what that writes',
+    'sarkos setup',
+    'sarkos setup --undo',
+  )
+    .option('--yes', 'do not ask')
+    .option('--undo', 'remove the login service')
+    .action(async (options: SetupOptions) => (await import('../setup.ts')).setup(options));
 }
