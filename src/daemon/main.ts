@@ -1,8 +1,7 @@
 #!/usr/bin/env node
 import { dirname } from 'node:path';
 import { checkFormat } from '../journal/format.ts';
-import { systemClock } from '../journal/journal.ts';
-import { openStores } from '../journal/open.ts';
+import { dropBallast } from '../journal/room.ts';
 import { codeOf, makePrivateFolder, messageOf } from '../platform/files.ts';
 import { installedVersion } from '../platform/installation.ts';
 import { machine } from '../platform/machine.ts';
@@ -13,8 +12,9 @@ import { Daemon } from './daemon.ts';
 import { clearRunFolder, installHooks } from './install-hooks.ts';
 import { lockFolder } from './lock.ts';
 import { fileLog } from './log.ts';
-import { Recorder } from './recorder.ts';
+import { openJournal } from './open-journal.ts';
 import { serve } from './server/server.ts';
+import { startUpkeep } from './upkeep.ts';
 
 const USAGE = `Usage: sarkosd
 
@@ -38,6 +38,7 @@ async function main(): Promise<void> {
   // So that the daemon keeps no volume from being unmounted.
   process.chdir('/');
   checkFormat(paths.journal);
+  const droppedBallast = dropBallast(paths.home);
   const lock = await lockFolder(paths.home);
   // A failure would have the service manager start this again and again beside the daemon that has the lock.
   if (!lock && process.env.SARKOS_SERVICE) return void process.stderr.write('sarkosd: a daemon is already running\n');
@@ -50,10 +51,7 @@ async function main(): Promise<void> {
   const { settings, problems } = loadSettings(paths.config);
   installHooks(paths);
   clearRunFolder(paths);
-  const stores = await openStores(paths.journal);
-  const recorder = await Recorder.open(stores, systemClock, ({ range, problem }) =>
-    log(`damage in ${range}: ${problem}`),
-  );
+  const recorder = await openJournal(paths.journal, problems, log);
   const version = installedVersion();
   const daemon = new Daemon(recorder, { version, paths, origin, machine, settings, problems, log });
   log(`started: version ${version}, pid ${process.pid}`);
@@ -69,6 +67,7 @@ async function main(): Promise<void> {
   for (const name of ['SIGTERM', 'SIGINT', 'SIGHUP']) process.on(name, () => void exit(name));
   const server = await serve(daemon, booted, exit);
   await booted;
+  startUpkeep(daemon, droppedBallast);
 }
 
 const [argument] = process.argv.slice(2);

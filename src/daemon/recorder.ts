@@ -2,12 +2,12 @@ import { isDeepStrictEqual } from 'node:util';
 import { BehaviorSubject, Subject } from 'rxjs';
 import { type Event, type Fact, isControl, isScreen, type Stamp } from '../journal/events.ts';
 import { type Clock, Journal } from '../journal/journal.ts';
-import { keyOf, MANIFESTS } from '../journal/keys.ts';
+import { keyOf, MANIFESTS, type Range, TAILS, within } from '../journal/keys.ts';
 import { type Damage, foldControl, Reader } from '../journal/reader.ts';
-import { redact } from '../journal/redact.ts';
 import type { Stores } from '../journal/store.ts';
 import { evolve } from '../projector/manifest/evolve.ts';
 import { emptyManifest, type Manifest, type Pane, paneIn } from '../projector/manifest/manifest.ts';
+import { redact } from '../projector/redact.ts';
 
 /** At most this many control events are replayed at a start. */
 const CHECKPOINT_EVERY = 500;
@@ -23,6 +23,7 @@ export class Recorder {
   private constructor(
     readonly journal: Journal,
     readonly reader: Reader,
+    private readonly tails: Map<Range, number>,
     manifest: Manifest,
     private sinceCheckpoint: number,
     private readonly checkpointEvery: number,
@@ -44,7 +45,7 @@ export class Recorder {
       reader.tails(),
       foldControl(reader, evolve, emptyManifest),
     ]);
-    return new Recorder(new Journal(stores, tails, clock), reader, state, replayed, checkpointEvery);
+    return new Recorder(new Journal(stores, tails, clock), reader, tails, state, replayed, checkpointEvery);
   }
 
   get manifest(): Manifest {
@@ -74,6 +75,13 @@ export class Recorder {
   recordNews(fact: Fact & { pane: string }): void {
     const next = evolve(this.manifest, { ...this.redacted(fact), seq: 0, time: 0 });
     if (!isDeepStrictEqual(paneIn(next, fact.pane), this.pane(fact.pane))) this.record(fact);
+  }
+
+  /** Stops expecting events in a range that is about to be deleted whole. A later event there starts it afresh. */
+  async dropRange(range: Range): Promise<boolean> {
+    if (!(await this.journal.sync())) return false;
+    this.tails.delete(range);
+    return this.journal.clear(within(TAILS + range));
   }
 
   checkpoint(): Promise<boolean> {

@@ -109,6 +109,7 @@ const streamOnly = [
   fact('output.dropped', { pane }),
   fact('pane.noted', { pane, text: z.string() }),
   fact('pane.touched', { pane }),
+  fact('pane.cleared', { pane }),
 ] as const;
 
 /** Facts that the manifest depends on. */
@@ -136,6 +137,7 @@ const control = [
   fact('pane.exited', { pane, code: z.number(), signal: z.number(), act: Act.nullable() }),
   fact('pane.closed', { pane }),
   fact('pane.expired', { pane }),
+  fact('pane.forgotten', { pane }),
 
   fact('layout.renamed', { target: z.enum(['pane', 'tab', 'workspace']), pane, name: z.string() }),
 

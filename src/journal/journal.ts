@@ -154,7 +154,9 @@ export class Journal {
       const { puts, tails } = this.link(events);
       const batch = puts.concat(this.values.splice(0));
       const precious = batch.filter(({ key }) => isPrecious(key));
-      await all(precious.length ? [main.write(batch), copy.write(precious)] : [main.write(batch)]);
+      // In this order, so that a copy that is ahead can only mean damage.
+      await main.write(batch);
+      if (precious.length) await copy.write(precious);
       for (const [range, seq] of tails) this.tails.set(range, seq);
       if (recovering) this.health$.next({ state: 'ok' });
       for (const resolve of waiters) resolve(true);

@@ -1,53 +1,24 @@
-import { open, statfs } from 'node:fs/promises';
 import { join } from 'node:path';
-import { Level } from 'level';
 import type { Bounds } from './keys.ts';
+import { type Database, isCorruption, openDatabase, syncPath } from './level.ts';
+import { hasRoomToOpen } from './room.ts';
 import type { Put, Scan, Store } from './store.ts';
 
-const WRITE_BUFFER_BYTES = 4 << 20;
-/** Opening turns up to two write buffers into tables, and fails without room for them. */
-export const ROOM_TO_OPEN = 2 * WRITE_BUFFER_BYTES + (1 << 20);
-
-const options = {
-  keyEncoding: 'utf8',
-  valueEncoding: 'buffer',
-  writeBufferSize: WRITE_BUFFER_BYTES,
-  cacheSize: 1 << 20,
-  // LevelDB maps each open table into memory. This is the least it accepts.
-  maxOpenFiles: 74,
-};
-
-/** On Node, `Level` is classic-level, whose extra methods its types leave out. */
-type Database = Level<string, Buffer> & { compactRange(start: string, end: string): Promise<void> };
-
-export const repairLevel = (folder: string): Promise<void> =>
-  (Level as unknown as { repair(folder: string): Promise<void> }).repair(folder);
-
-export async function freeBytes(folder: string): Promise<number> {
-  const { bavail, bsize } = await statfs(folder);
-  return bavail * bsize;
-}
-
-export async function syncPath(path: string): Promise<void> {
-  const handle = await open(path, 'r');
-  await handle.sync().finally(() => handle.close());
-}
-
 export class LevelStore implements Store {
+  /** Makes the closed store's files sound again. Without it, damage that stops LevelDB stops the store. */
+  rebuild: (() => Promise<void>) | undefined;
   private reopening: Promise<unknown> = Promise.resolve();
+  private corrupt = false;
 
   private constructor(private db: Database) {}
 
-  /** `create` must be false for a store that exists: without its CURRENT file, LevelDB would delete the tables. */
   static async open(folder: string, create: boolean): Promise<LevelStore> {
     return new LevelStore(await openDatabase(folder, create));
   }
 
   async write(batch: Put[]): Promise<void> {
-    await this.db.batch(
-      batch.map((put) => ({ type: 'put', ...put })),
-      { sync: true },
-    );
+    const operations = batch.map((put) => ({ type: 'put' as const, ...put }));
+    await this.noting(this.db.batch(operations, { sync: true }));
     // LevelDB's sync is a plain fsync, which on macOS stops at the drive's cache. Node's is F_FULLFSYNC.
     if (process.platform === 'darwin') await syncPath(join(this.db.location, 'CURRENT'));
   }
@@ -57,21 +28,29 @@ export class LevelStore implements Store {
     for await (const [key, value] of this.db.iterator(scan)) yield { key, value };
   }
 
-  clear(bounds: Bounds): Promise<void> {
-    return this.db.clear(bounds);
+  async clear(bounds: Bounds): Promise<void> {
+    // Not `db.clear`, which does not sync. An unsynced write at the end of a log can leave a tear that reads as damage.
+    const keys = await this.noting(this.db.keys(bounds).all());
+    await this.remove(keys);
   }
 
-  compact({ gte, lt }: Bounds): Promise<void> {
-    return this.db.compactRange(gte, lt);
+  async compact({ gte, lt }: Bounds): Promise<void> {
+    await this.db.compactRange(gte, lt);
+    // That can leave a value and its deletion together in the deepest table, which LevelDB does not rewrite by itself.
+    // Deleting two keys that never exist makes a table that spans the range, and merging it down rewrites the rest.
+    await this.remove([gte.slice(0, -1), `${lt}\0`]);
+    await this.db.compactRange(gte, lt);
   }
 
   /** After a failed write LevelDB acknowledges later ones and loses them, until it is reopened. */
   async recover(): Promise<void> {
     const folder = this.db.location;
     // Without room the open would fail, and the old handle can at least still read.
-    if ((await freeBytes(folder)) < ROOM_TO_OPEN) throw new Error('the disk is full');
+    if (!hasRoomToOpen(folder)) throw new Error('the disk is full');
     const reopened = this.db.close().then(async () => {
-      this.db = await openDatabase(folder, false);
+      if (this.corrupt) await this.rebuild?.();
+      this.corrupt = false;
+      this.db = await this.noting(openDatabase(folder, false));
     });
     this.reopening = Promise.allSettled([reopened]);
     await reopened;
@@ -80,10 +59,16 @@ export class LevelStore implements Store {
   close(): Promise<void> {
     return this.db.close();
   }
-}
 
-async function openDatabase(folder: string, createIfMissing: boolean): Promise<Database> {
-  const db = new Level<string, Buffer>(folder, { ...options, createIfMissing }) as Database;
-  await db.open();
-  return db;
+  private remove(keys: string[]): Promise<void> {
+    const operations = keys.map((key) => ({ type: 'del' as const, key }));
+    return this.noting(this.db.batch(operations, { sync: true }));
+  }
+
+  private noting<T>(operation: Promise<T>): Promise<T> {
+    return operation.catch((error) => {
+      this.corrupt ||= isCorruption(error);
+      throw error;
+    });
+  }
 }

@@ -1,6 +1,7 @@
 import { decode, isIntact } from './codec.ts';
 import { type Event, parseFact } from './events.ts';
 import { between, CONTROL, isPrecious, MANIFESTS, numberOf, type Range, TAILS, within } from './keys.ts';
+import { isCorruption } from './level.ts';
 import { merge } from './merge.ts';
 import type { Put, Scan, Store, Stores } from './store.ts';
 
@@ -18,8 +19,8 @@ export class Reader {
   /** Intact records in key order, from whichever store has them. */
   records(range: string, scan: Scan = within(range)): AsyncIterable<Put> {
     const { main, copy } = this.stores;
-    if (!isPrecious(range)) return this.intact(main, range, scan);
-    const sources = [main, copy].map((store) => this.intact(store, range, scan));
+    if (!isPrecious(scan.gte)) return this.intact(main, range, scan);
+    const sources = [...new Set([main, copy])].map((store) => this.intact(store, range, scan));
     return merge(sources, (a, b) => (a.key < b.key ? -1 : Number(a.key > b.key)) * (scan.reverse ? -1 : 1));
   }
 
@@ -58,6 +59,12 @@ export class Reader {
     return tails;
   }
 
+  /** Reads every record of both stores, so that any with a bad checksum is reported. */
+  async checkAll(): Promise<void> {
+    for (const store of Object.values(this.stores))
+      for await (const _ of this.intact(store, '', { gte: '', lt: '\u{10ffff}' }));
+  }
+
   private async *intact(store: Store, range: string, scan: Scan): AsyncIterable<Put> {
     try {
       for await (const record of store.scan(scan)) {
@@ -69,11 +76,6 @@ export class Reader {
       this.onDamage({ range, problem: 'a block cannot be read' });
     }
   }
-}
-
-export function isCorruption(error: unknown): boolean {
-  if (!(error instanceof Error)) return false;
-  return /^Corruption|\.ldb: (Invalid argument|No such file)/.test(error.message) || isCorruption(error.cause);
 }
 
 /** Folds the control events before `before`, starting from the latest checkpoint that is intact. */

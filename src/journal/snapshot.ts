@@ -1,7 +1,8 @@
-import { copyFileSync, existsSync, linkSync, mkdirSync, mkdtempSync, readdirSync, rmSync, statSync } from 'node:fs';
+import { copyFileSync, linkSync, mkdirSync, mkdtempSync, readdirSync, rmSync, statSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { checkFormat } from './format.ts';
-import { COPY_FOLDER, holdsRecords } from './open.ts';
+import { holdsRecords, PARTS } from './open.ts';
+import { levelFiles } from './rebuild.ts';
 
 const PREFIX = 'reading-';
 const ATTEMPTS = 20;
@@ -12,13 +13,14 @@ const ATTEMPTS = 20;
  * Reading the clone takes no lock on the journal and changes nothing in it.
  */
 export function cloneJournal(folder: string): string {
-  if (!holdsRecords(folder) && !holdsRecords(join(folder, COPY_FOLDER))) {
+  if (!holdsRecords(folder) && !holdsRecords(join(folder, PARTS.copy))) {
     throw new Error(`there is no journal in ${folder} yet: run "sarkos start"`);
   }
   checkFormat(folder);
   const clone = mkdtempSync(join(dirname(folder), `${PREFIX}${process.pid}-`));
   try {
-    for (const part of ['.', COPY_FOLDER]) cloneStore(join(folder, part), join(clone, part));
+    // The copy first, so that it is never ahead of the main store.
+    for (const part of [PARTS.copy, PARTS.main]) cloneStore(join(folder, part), join(clone, part));
     return clone;
   } catch (error) {
     rmSync(clone, { recursive: true, force: true });
@@ -35,10 +37,7 @@ export function removeClones(folder: string, isAbandoned: (pid: number) => boole
   }
 }
 
-export const levelFiles = (folder: string): string[] =>
-  existsSync(folder) ? readdirSync(folder).filter((name) => /^(CURRENT|MANIFEST-\d+|\d+\.(ldb|log))$/.test(name)) : [];
-
-export function cloneStore(from: string, to: string): void {
+function cloneStore(from: string, to: string): void {
   mkdirSync(to, { recursive: true, mode: 0o700 });
   const sizeOf = (name: string) => statSync(join(from, name), { throwIfNoEntry: false })?.size;
   // The set of live files changes only by an append to the manifest, or by a new log.

@@ -85,3 +85,10 @@ export function findPane<P extends { id: string; name: string }>(panes: P[], wan
   }
   return found;
 }
+
+/** The id of an open pane or, failing that, of the latest closed one that fits. */
+export function knownPane({ panes, closed, lastPane }: Manifest, wanted: string): string {
+  if (/^p[1-9]\d*$/.test(wanted) && Number(wanted.slice(1)) <= lastPane) return wanted;
+  const past = panes.some(({ name }) => name === wanted) ? undefined : closed.findLast(({ name }) => name === wanted);
+  return (past ?? findPane(panes, wanted)).id;
+}

@@ -64,6 +64,7 @@ export const requests = {
   restart: z.object({ pane }),
   reopen: z.object({ at: Point.optional(), dryRun: z.boolean() }),
   forecast: none,
+  forget: z.object({ pane }),
   /** From the launch hook, with the environment that the rc files made. It is looked at, and never stored. */
   launch: z.object({ pane, pid: z.int(), env: z.record(z.string(), z.string().optional()) }),
 };
@@ -105,6 +106,7 @@ export type Results = {
   restart: Done;
   reopen: Done & { steps: ReturnType<typeof summarise>[] };
   forecast: Forecast;
+  forget: null;
   status: Status;
   stop: null;
   sync: null;

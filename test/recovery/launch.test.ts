@@ -38,7 +38,7 @@ describe.each(KINDS)('%s', (kind) => {
     const isOn = async () => {
       const request = world.models[kind].turnWith(await world.say('a')) ?? '';
       return kind === 'claude'
-        ? sign.test(await world.screen('a'))
+        ? sign.test((await world.screen('a')).split('shift+tab').at(-2)?.slice(-40) ?? '')
         : request
             .match(/`sandbox_mode` is `[\w-]+/g)
             ?.at(-1)

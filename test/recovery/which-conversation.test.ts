@@ -166,6 +166,8 @@ test('a Claude Code that runs no hooks, and one parked in the background, come b
   await world.shows('parked', `ack: ${after}`);
   await expect.poll(async () => (await world.agent('parked'))?.sessionId).not.toBe(first);
 
+  await world.events('--type', 'boot');
+  await world.killAll({ reaped: true });
   await world.restartAndResume('bare', 'parked');
 
   await world.holds('bare', bare);

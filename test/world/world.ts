@@ -146,14 +146,18 @@ export class World {
   }
 
   /** Ends every process at one instant: all are frozen first, so that none sees another die. */
-  async killAll(): Promise<void> {
+  async killAll({ reaped = false } = {}): Promise<void> {
+    const killed: number[] = [];
     await expect
       .poll(() => {
         const pids = this.pids();
+        killed.push(...pids);
         for (const name of ['SIGSTOP', 'SIGKILL'] as const) for (const pid of pids) signal(pid, name);
         return pids;
       })
       .toEqual([]);
+    // An agent takes a process that init has not yet reaped for a live one, which no reboot would leave.
+    if (reaped) await expect.poll(() => killed.filter((pid) => signal(pid, 0))).toEqual([]);
   }
 
   /** Kills everything once the journal has what was read, and starts again. */

@@ -32,6 +32,7 @@ export class FollowedAgent {
   private activity: Activity = 'starting';
   private isUp = false;
   private hasReported = false;
+  private untitled: string | null | undefined;
   private isNamed = false;
   private readonly seenAt = performance.now();
 
@@ -87,6 +88,11 @@ export class FollowedAgent {
     this.recorder.recordNews({ type: 'agent.activity', ...this.about, activity });
   }
 
+  /** Keeps the present conversation's title out of the journal from now on. */
+  withholdTitle(): void {
+    this.untitled = this.recorder.pane(this.about.pane)?.agent?.sessionId;
+  }
+
   hear(hook: Hook): void {
     this.tracker.hear?.(hook);
     this.recorder.record({ type: 'hook', ...this.about, ...hook });
@@ -97,6 +103,7 @@ export class FollowedAgent {
     if (!sighting) return;
     const { identity, source, cwd } = sighting;
     this.isNamed = identity.sessionId !== null;
+    if (identity.sessionId === this.untitled) identity.title = '';
     this.recorder.recordNews({
       type: 'agent.identified',
       ...this.about,

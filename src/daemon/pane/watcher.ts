@@ -19,6 +19,8 @@ const OUTPUT_LOOK_MS = 200;
 const WORKING_LOOK_MS = 1000;
 /** How long an exit waits for the shell to report its status. */
 const STATUS_WAIT_MS = 100;
+const PROGRAMS_AN_ACT = 8;
+const LASTING_MS = 20_000;
 const MAX_ARGV_CHARACTERS = 8192;
 
 /** Watches one shell's processes, and records what starts, ends and moves. An idle shell costs no looks at all. */
@@ -33,6 +35,8 @@ export class Watcher {
   /** The pane's agent is the last. Those before it were suspended when it started. */
   private followed: FollowedAgent[] = [];
   private program: Process | null = null;
+  private programsSinceAct = 0;
+  private unrecorded = { pid: 0, since: 0 };
   private status: number | null = null;
   private earlyActivity: Activity | undefined;
   private moved = false;
@@ -71,6 +75,7 @@ export class Watcher {
 
   acted(kind: Act['kind'], to: Act['to']): void {
     this.lastAct = { kind, to, at: performance.now() };
+    this.programsSinceAct = 0;
     if (to === 'program' && this.agent) this.agent.hadInput = true;
     this.expect();
   }
@@ -236,6 +241,10 @@ export class Watcher {
     // A process may rewrite its arguments, so they are kept as first seen, unless that was before its exec.
     const isFork = ({ pid, argv }: Process) => !argv[0] || (pid !== shell.pid && argv.join() === shell.argv.join());
     if (this.program || members.some(isFork)) return;
+    // A loop at the prompt starts programs for ever. Past a few, one is recorded only if it lasts.
+    if (this.unrecorded.pid !== first.pid) this.unrecorded = { pid: first.pid, since: performance.now() };
+    if (this.programsSinceAct >= PROGRAMS_AN_ACT && performance.now() - this.unrecorded.since < LASTING_MS) return;
+    this.programsSinceAct++;
     const whole = members.length > 1 ? ['sh', '-c', members.map(({ argv }) => join(argv)).join(' | ')] : first.argv;
     const cwd = await processes.cwd(first.pid);
     if (!cwd) return;

@@ -11,6 +11,8 @@ const TAIL_EVENTS = 10_000;
 /** Deleted output frees no disk until it is compacted, which is worth doing after this much. */
 const COMPACT_BYTES = 16 << 20;
 
+const rangesOf = (pane: string) => [streamOf(pane), pagesOf(pane), checkpointsOf(pane)];
+
 /** Where replay buffers keep what is not in memory: the journal or, for a private pane, the daemon's own memory. */
 export class ReplayStorage {
   private readonly unstored = new Map<string, { checkpoint: StoredCheckpoint; pages: Map<number, Row[]> }>();
@@ -21,7 +23,16 @@ export class ReplayStorage {
 
   async checkpoint(pane: string): Promise<StoredCheckpoint | undefined> {
     if (this.recorder.isPrivate(pane)) return this.unstored.get(pane)?.checkpoint;
-    return this.recorder.reader.latest<StoredCheckpoint>(checkpointsOf(pane));
+    const { reader } = this.recorder;
+    const stored = await reader.latest<StoredCheckpoint>(checkpointsOf(pane));
+    if (stored) return stored;
+    // Damage may have taken every checkpoint and left the pages.
+    const indexes: number[] = [];
+    for await (const [index] of reader.values(pagesOf(pane))) indexes.push(index);
+    if (!indexes.length) return undefined;
+    const history = { start: (indexes[0] ?? 0) * PAGE_ROWS, base: ((indexes.at(-1) ?? 0) + 1) * PAGE_ROWS, recent: [] };
+    const origin = { seq: 0, bytes: 0 };
+    return { ...origin, screen: null, history, guarded: false, cleared: 0, retention: { marks: [], trimmed: origin } };
   }
 
   /** The next few stored events between two sequence numbers, with a marker where some are missing. */
@@ -70,17 +81,23 @@ export class ReplayStorage {
     return this.cleaning;
   }
 
-  /** Erases all that is stored of a pane's screen. */
-  async erase(pane: string): Promise<boolean> {
-    this.unstored.delete(pane);
-    this.deletedBytes.delete(pane);
+  /** Makes what has been deleted of a pane leave the disk. */
+  async compact(pane: string): Promise<boolean> {
     await this.cleaning;
-    const { journal } = this.recorder;
-    let erased = true;
-    for (const range of [streamOf(pane), pagesOf(pane), checkpointsOf(pane)]) {
-      erased &&= (await journal.clear(between(range, 0))) && (await journal.compact(between(range, 0)));
-    }
-    return erased;
+    let done = true;
+    for (const range of rangesOf(pane)) done &&= await this.recorder.journal.compact(between(range, 0));
+    return done;
+  }
+
+  /** Erases all that is stored of a closed pane's screen. */
+  async erase(pane: string): Promise<boolean> {
+    this.deletedBytes.delete(pane);
+    if (this.unstored.delete(pane)) return true;
+    await this.cleaning;
+    // The checkpoints go last: they are what tells the deleted events from damage.
+    let done = await this.recorder.dropRange(streamOf(pane));
+    for (const range of rangesOf(pane)) done &&= await this.recorder.journal.clear(between(range, 0));
+    return done && this.compact(pane);
   }
 
   private async clean(

@@ -89,12 +89,16 @@ const replays = {
 
   snapshot: (pane: string) => entryOf(pane).slot.read((buffer) => buffer.settle().save()),
 
-  /** Stores a pane's buffer, and forgets the pane. */
-  async retire(pane: string): Promise<void> {
+  /** Stores a pane's buffer now. Resolves to false if the disk would not take it. */
+  store: async (pane: string) => (await entries.get(pane)?.slot.rest()) ?? true,
+
+  /** Stores the buffer of a pane that gets no more events, and forgets the pane. */
+  async retire(pane: string): Promise<boolean> {
     const entry = entries.get(pane);
-    if (!entry || !(await entry.slot.rest())) return;
-    clearTimeout(entry.timer);
+    if (entry && !(await entry.slot.rest())) return false;
+    clearTimeout(entry?.timer);
     entries.delete(pane);
+    return true;
   },
 };
 

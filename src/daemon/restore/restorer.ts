@@ -19,7 +19,6 @@ type Due = { program: Pick<Run, 'argv' | 'cwd'> } | { wish: Wish };
 /** After this long without the hook, a pane says what it may be waiting for. */
 const RC_FILES_MS = 5000;
 const FOLDER_POLL_MS = 1000;
-const KEEP_TRANSCRIPTS_MS = 3_600_000;
 
 /** Carries out the recovery plan: at the daemon's start for every pane, and later for one when the user asks. */
 export class Restorer {
@@ -38,7 +37,6 @@ export class Restorer {
   async restoreAll(): Promise<void> {
     const { panes } = this.daemon.recorder.manifest;
     await keepTranscripts(this.daemon);
-    setInterval(() => void keepTranscripts(this.daemon), KEEP_TRANSCRIPTS_MS).unref();
     const folders = await Promise.all(panes.map(({ cwd }) => folderState(cwd)));
     for (const [index, pane] of panes.entries()) {
       if (this.daemon.stopping) return;
@@ -121,6 +119,11 @@ export class Restorer {
     const plain = run && !step.reason.includes(';');
     const verdict = run ? '' : `${record.kind} was not resumed: `;
     return { run, note: plain ? undefined : printable(`sarkos: ${verdict}${step.reason}`) };
+  }
+
+  /** Withdraws the offer to run a cut-off command again. */
+  forgetCommand(id: string): void {
+    if ('program' in (this.onEnter.get(id) ?? {})) this.onEnter.delete(id);
   }
 
   forget(id: string): void {

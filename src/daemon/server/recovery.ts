@@ -5,8 +5,9 @@ import { conversations, findConversation } from '../../projector/conversations.t
 import { evolve } from '../../projector/manifest/evolve.ts';
 import { conversationOf, emptyManifest, nextPaneId, type Pane } from '../../projector/manifest/manifest.ts';
 import { planReopening, type Reopening, summarise } from '../../projector/reopen.ts';
-import { findPane } from '../../projector/views.ts';
+import { findPane, knownPane } from '../../projector/views.ts';
 import type { Daemon } from '../daemon.ts';
+import { forget } from '../forget.ts';
 import { endProcess } from '../restore/end-process.ts';
 import { forecast } from '../restore/forecast.ts';
 import { acknowledge, target } from './changes.ts';
@@ -93,6 +94,14 @@ export function recoveryHandlers(daemon: Daemon) {
 
   return {
     history: known,
+
+    async forget({ pane: wanted }) {
+      const id = knownPane(recorder.manifest, wanted);
+      if (!(await forget(daemon, id)))
+        throw new Error(`the journal is behind, so ${id} is not erased yet: make room, and try again`);
+      return null;
+    },
+
     forecast: () => forecast(daemon),
 
     async resume({ wanted, choose, force }) {

@@ -1,4 +1,5 @@
 import type { Event, EventOf } from '../../journal/events.ts';
+import { redactManifest } from '../redact.ts';
 import { afterBoot, type Change, evolveAgent } from './agent.ts';
 import { userExitedShell, wasCutOff } from './evidence.ts';
 import { changeTab, locate, withoutPane, withPane } from './layout.ts';
@@ -21,6 +22,8 @@ function apply(manifest: Manifest, event: Event): Manifest {
       return { ...manifest, past: manifest.past.slice(event.conversations.length) };
     case 'pane.opened':
       return open(manifest, event);
+    case 'pane.forgotten':
+      return redactManifest(manifest, event.pane);
     case 'pane.expired':
       return { ...manifest, closed: manifest.closed.filter(({ id }) => id !== event.pane) };
   }

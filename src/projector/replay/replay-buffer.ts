@@ -7,7 +7,14 @@ import { History, type HistoryState, type Page } from './history.ts';
 import type { Mark, Retention } from './retention.ts';
 
 /** A replay buffer as of the event `seq`. With its pages, it stands for every event up to that one. */
-export type Checkpoint = Mark & { screen: ScreenState; history: HistoryState; guarded: boolean };
+export type Checkpoint = Mark & {
+  /** Null in a stand-in for checkpoints that were lost, which has only their pages. */
+  screen: ScreenState | null;
+  history: HistoryState;
+  guarded: boolean;
+  /** The last `pane.cleared`, before which nothing may be kept. */
+  cleared: number;
+};
 export type StoredCheckpoint = Checkpoint & { retention: Retention };
 
 /** How much output may wait: a little where all of it has to be parsed, and much where most may be skipped. */
@@ -28,6 +35,7 @@ export class ReplayBuffer {
   private current: Screen;
   /** From a restore until the user's first input, a program's request to clear the scrollback is ignored. */
   private guarded: boolean;
+  private cleared: number;
   private backlog: Uint8Array[] = [];
   private addedBytes = 0;
   private keptBytes = 0;
@@ -45,7 +53,11 @@ export class ReplayBuffer {
     this.seq = checkpoint?.seq ?? 0;
     this.bytes = checkpoint?.bytes ?? 0;
     this.guarded = checkpoint?.guarded ?? false;
-    this.current = checkpoint ? Screen.load(checkpoint.screen, this.scrollback) : new Screen(2, 1, this.scrollback);
+    this.cleared = checkpoint?.cleared ?? 0;
+    // The size matters only if damage has taken the event that gives it.
+    this.current = checkpoint?.screen
+      ? Screen.load(checkpoint.screen, this.scrollback)
+      : new Screen(120, 40, this.scrollback);
   }
 
   apply(event: ScreenEvent): void {
@@ -58,6 +70,10 @@ export class ReplayBuffer {
     this.current = evolveScreen(this.settle(), event, this.scrollback);
     if (event.type === 'pane.started') this.guarded = event.divider !== null;
     if (event.type === 'pane.touched') this.guarded = false;
+    if (event.type === 'pane.cleared') {
+      this.history.clear();
+      this.cleared = event.seq;
+    }
   }
 
   /** Folds in all waiting output. The screen and the history are current until the next event. */
@@ -69,7 +85,17 @@ export class ReplayBuffer {
   checkpoint(): { checkpoint: Checkpoint; pages: Page[] } {
     const screen = this.settle().save();
     const { state, pages } = this.history.save();
-    return { checkpoint: { seq: this.seq, bytes: this.bytes, screen, history: state, guarded: this.guarded }, pages };
+    return {
+      checkpoint: {
+        seq: this.seq,
+        bytes: this.bytes,
+        screen,
+        history: state,
+        guarded: this.guarded,
+        cleared: this.cleared,
+      },
+      pages,
+    };
   }
 
   private enqueue(data: Uint8Array): void {

@@ -8,7 +8,11 @@ const KEPT_BYTES = 2 << 20;
 const KEPT_CHECKPOINTS = 8;
 
 /** What to keep once there is a checkpoint at `latest`. The one before it stays too, in case `latest` is damaged. */
-export function retain(previous: Retention | undefined, { seq, bytes }: Mark): Retention {
+export function retain(
+  previous: Retention | undefined,
+  { seq, bytes, cleared = 0 }: Mark & { cleared?: number },
+): Retention {
+  if (cleared > (previous?.trimmed.seq ?? 0)) return { marks: [{ seq, bytes }], trimmed: { seq, bytes } };
   const isNear = (mark: Mark) => bytes - mark.bytes <= KEPT_BYTES;
   const older = (previous?.marks ?? []).filter((mark) => mark.seq < seq);
   const marks = [...older.filter((mark) => isNear(mark) || mark === older.at(-1)), { seq, bytes }].slice(

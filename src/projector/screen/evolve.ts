@@ -2,6 +2,7 @@ import type { ScreenFact } from '../../journal/events.ts';
 import { printable } from '../printable.ts';
 import { ansiOf, joinRows, RESET, usedRows } from './row.ts';
 import { Screen, type Scrollback } from './screen.ts';
+import { blanked } from './state.ts';
 
 const bytesOf = (text: string) => new TextEncoder().encode(text);
 /** CAN abandons a half-received sequence. */
@@ -22,6 +23,8 @@ export function evolveScreen(screen: Screen, fact: ScreenFact, scrollback?: Scro
     case 'pane.resized':
       screen.resize(fact.cols, fact.rows);
       return screen;
+    case 'pane.cleared':
+      return Screen.load(blanked(screen.save()), scrollback);
     case 'pane.touched':
       return screen;
     case 'pane.started': {

@@ -202,3 +202,21 @@ export function loadState(terminal: Emulator, links: Links, state: ScreenState):
   input._windowTitle = state.title;
   input._parser.precedingJoinState = state.joinState;
 }
+
+/** A state without any of its text. The modes and the cursor stay, since the running program counts on them. */
+export function blanked(state: ScreenState): ScreenState {
+  const blank = (grid: GridState): GridState => ({
+    ...grid,
+    lines: grid.lines.map(() => ({ cells: new Uint8Array(0), combined: [], extended: [], wrapped: false })),
+  });
+  const [fg, bg, ext] = state.pen;
+  return {
+    ...state,
+    normal: blank(state.normal),
+    alt: blank(state.alt),
+    pen: [fg, bg, ext, ''],
+    title: '',
+    joinState: 0,
+    pending: new Uint8Array(0),
+  };
+}

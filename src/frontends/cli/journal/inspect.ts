@@ -1,15 +1,16 @@
 import { once } from 'node:events';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { type Event, eventTypes, streamTypes } from '../../../journal/events.ts';
-import { CONTROL, checkpointsOf, paneOf, streamOf } from '../../../journal/keys.ts';
+import { CONTROL, paneOf, streamOf } from '../../../journal/keys.ts';
 import { merge } from '../../../journal/merge.ts';
 import type { Reader } from '../../../journal/reader.ts';
-import type { StoredCheckpoint } from '../../../projector/replay/replay-buffer.ts';
+import { trimmedIn } from '../../../journal/retained.ts';
+import { knownPane } from '../../../projector/views.ts';
 import type { Point } from '../../../protocol/requests.ts';
 import { findDaemon } from '../../connect.ts';
 import { jsonOf, usageError } from '../print.ts';
 import { describeEvent, plainEvent } from './describe.ts';
-import { knownPane, manifestAt, withJournal } from './read.ts';
+import { manifestAt, withJournal } from './read.ts';
 
 export type InspectOptions = { pane?: string; type?: string; since?: Point; follow?: boolean; json?: boolean };
 
@@ -18,11 +19,9 @@ const FLUSH_CHARACTERS = 32 << 10;
 
 /** The stored events after `after`, in order. What was deleted on purpose is not a gap. */
 async function storedEvents(reader: Reader, panes: string[], after: number): Promise<AsyncIterable<Event>> {
-  const streams = [reader.events(CONTROL, Math.max(after, (await manifestAt(reader)).trimmed))];
-  for (const pane of panes) {
-    const checkpoint = await reader.latest<StoredCheckpoint>(checkpointsOf(pane));
-    streams.push(reader.events(streamOf(pane), Math.max(after, checkpoint?.retention.trimmed.seq ?? 0)));
-  }
+  const streams: AsyncIterable<Event>[] = [];
+  for (const range of [CONTROL, ...panes.map(streamOf)])
+    streams.push(reader.events(range, Math.max(after, await trimmedIn(reader, range))));
   return merge(streams, (a, b) => a.seq - b.seq);
 }
 

@@ -1,15 +1,18 @@
 import { rmSync } from 'node:fs';
-import { openStores } from '../../../journal/open.ts';
+import { join } from 'node:path';
+import { isCorruption } from '../../../journal/level.ts';
+import { closeStores, openStores, silentDamage } from '../../../journal/open.ts';
 import { type Damage, foldControl, Reader } from '../../../journal/reader.ts';
+import { rebuildJournal } from '../../../journal/salvage.ts';
 import { cloneJournal } from '../../../journal/snapshot.ts';
+import { messageOf } from '../../../platform/files.ts';
 import { findPaths } from '../../../platform/paths.ts';
 import { evolve } from '../../../projector/manifest/evolve.ts';
 import { emptyManifest, type Manifest } from '../../../projector/manifest/manifest.ts';
-import { findPane } from '../../../projector/views.ts';
 import { findDaemon } from '../../connect.ts';
 import { warn } from '../print.ts';
 
-const warnOf = ({ range, problem }: Damage) => warn(`damage in ${range}: ${problem}`);
+const warnOf = ({ range, problem }: Damage) => warn(`the journal is damaged${range && ` in ${range}`}: ${problem}`);
 
 /** Reads a clone of the journal as it is now, so that the daemon may be up, down or about to start. */
 export async function withJournal<T>(use: (reader: Reader) => Promise<T>, onDamage = warnOf): Promise<T> {
@@ -20,21 +23,20 @@ export async function withJournal<T>(use: (reader: Reader) => Promise<T>, onDama
   const remove = () => rmSync(clone, { recursive: true, force: true });
   process.on('exit', remove);
   for (const name of ['SIGINT', 'SIGTERM', 'SIGHUP']) process.once(name, () => process.exit(1));
-  const stores = await openStores(clone);
+  const stores = await openStores(clone).catch((error: Error) => {
+    if (!isCorruption(error)) throw error;
+    onDamage({ range: '', problem: `a store cannot be opened (${messageOf(error.cause).replace(`${clone}/`, '')})` });
+    return rebuildJournal(clone, join(clone, 'repaired'));
+  });
   try {
+    const problem = await silentDamage(clone, stores);
+    if (problem) onDamage({ range: '', problem });
     return await use(new Reader(stores, onDamage));
   } finally {
-    await Promise.all([stores.main.close(), stores.copy.close()]);
+    await closeStores(stores);
     remove();
   }
 }
 
 export const manifestAt = async (reader: Reader, before?: number): Promise<Manifest> =>
   (await foldControl(reader, evolve, emptyManifest, before)).state;
-
-/** The id of an open pane or, failing that, of the latest closed one that fits. */
-export function knownPane({ panes, closed, lastPane }: Manifest, wanted: string): string {
-  if (/^p[1-9]\d*$/.test(wanted) && Number(wanted.slice(1)) <= lastPane) return wanted;
-  const past = panes.some(({ name }) => name === wanted) ? undefined : closed.findLast(({ name }) => name === wanted);
-  return (past ?? findPane(panes, wanted)).id;
-}
