@@ -12,6 +12,8 @@ import { ReplayThread } from './replay/thread.ts';
 import { Reports } from './reports.ts';
 import { endProcess } from './restore/end-process.ts';
 import { Restorer } from './restore/restorer.ts';
+import { Session } from './session/session.ts';
+import { Windows } from './windows/windows.ts';
 
 export type Surroundings = {
   version: string;
@@ -36,6 +38,8 @@ export class Daemon {
   readonly log: Log;
   readonly replay: ReplayThread;
   readonly reports: Reports;
+  readonly session: Session;
+  readonly windows = new Windows(this);
   readonly restorer = new Restorer(this);
   readonly panes = new Map<string, LivePane>();
   readonly colors = DEFAULT_COLORS;
@@ -57,6 +61,7 @@ export class Daemon {
     this.log = surroundings.log;
     this.replay = new ReplayThread(recorder, this.settings.scrollback, this.log);
     this.reports = new Reports(this.paths.run, this.log);
+    this.session = new Session(this);
   }
 
   /** The live side of a pane that is in the manifest. */
@@ -84,7 +89,9 @@ export class Daemon {
     recorder.journal.health$.subscribe(
       (health) => health.state === 'behind' && this.log(`the journal is behind: ${health.cause}`),
     );
+    await this.session.start();
     await this.restorer.restoreAll();
+    this.windows.start();
   }
 
   /** Stops as a shutdown would, only more gently. Nothing depends on this having run. */
@@ -92,6 +99,8 @@ export class Daemon {
     this.stopping ??= Promise.resolve().then(async () => {
       const { recorder } = this;
       this.log(`stopping: ${cause}`);
+      this.session.close();
+      this.windows.close();
       const watchers = [...this.panes.values()].flatMap(({ running }) => running?.watcher ?? []);
       await Promise.all(watchers.filter(({ agent }) => agent).map((watcher) => watcher.look()));
       for (const pane of this.panes.values()) pane.output.flush();

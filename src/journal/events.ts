@@ -93,6 +93,16 @@ export const Step = z.object({
 });
 export type Step = z.infer<typeof Step>;
 
+/** Where a window is shown. */
+export const Seat = z.object({
+  /** `console` is a terminal of this machine with no desktop around it. */
+  on: z.enum(['desktop', 'console', 'ssh', 'pane']),
+  /** The terminal program, if it is a known one, and where the window's PATH had it. */
+  terminal: z.string().max(100).nullable(),
+  program: z.string().max(4096).nullable(),
+});
+export type Seat = z.infer<typeof Seat>;
+
 const paneStarted = fact('pane.started', {
   pane,
   pid,
@@ -138,6 +148,15 @@ const control = [
   fact('pane.expired', { pane }),
 
   fact('layout.renamed', { target: z.enum(['pane', 'tab', 'workspace']), pane, name: z.string() }),
+
+  fact('window.opened', { window: id, workspace: z.string(), seat: Seat }),
+  fact('window.moved', { window: id, workspace: z.string() }),
+  /** The user detached or quit. */
+  fact('window.left', { window: id }),
+  /** Its connection ended without a word, as it does both when it is closed and in a shutdown. */
+  fact('window.vanished', { window: id }),
+  /** It stayed away while the machine, or the rest of its desktop, stayed up. */
+  fact('window.outlived', { window: id }),
 
   fact('process.started', { pane, pid, argv: z.array(z.string()), cwd: z.string() }),
   fact('process.exited', { pane, pid, status: z.number().nullable(), act: Act.nullable() }),

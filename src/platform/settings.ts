@@ -22,6 +22,7 @@ const Settings = z.strictObject({
     rerun: words.default([]),
     min_free_memory_mb: whole(0, 1 << 30).optional(),
   }).prefault({}),
+  windows: table({ reopen: flag(true), terminal: words.default([]) }).prefault({}),
 });
 export type Settings = z.infer<typeof Settings>;
 

@@ -1,5 +1,5 @@
 import * as z from 'zod';
-import { Direction, type Event, type Health, type ScreenFact, type Step } from '../journal/events.ts';
+import { Direction, type Event, type Health, type ScreenFact, Seat, type Step } from '../journal/events.ts';
 import type { Known } from '../projector/conversations.ts';
 import type { Manifest } from '../projector/manifest/manifest.ts';
 import type { summarise } from '../projector/reopen.ts';
@@ -17,6 +17,7 @@ const folder = text(4096).startsWith('/', 'must be an absolute path');
 const between = (min: number, max: number) => z.int(`must be a whole number from ${min} to ${max}`).min(min).max(max);
 const size = z.object({ cols: between(2, 1000), rows: between(1, 1000) });
 const bytes = z.custom<Uint8Array>((value) => value instanceof Uint8Array, 'must be bytes');
+const window = z.uuid('must be a UUID');
 const none = z.object({});
 
 /** A point in the journal. */
@@ -64,6 +65,9 @@ export const requests = {
   restart: z.object({ pane }),
   reopen: z.object({ at: Point.optional(), dryRun: z.boolean() }),
   forecast: none,
+  /** The agent and display of a login. They are never journaled. */
+  session: z.object({ env: z.record(text(100), text(4096)), remote: z.boolean() }),
+  moveWindow: z.object({ window, workspace: folder }),
   /** From the launch hook, with the environment that the rc files made. It is looked at, and never stored. */
   launch: z.object({ pane, pid: z.int(), env: z.record(z.string(), z.string().optional()) }),
 };
@@ -75,6 +79,8 @@ export const subscriptions = {
   screen: z.object({ pane }),
   /** Events from now on, as they are stored. It ends with an error if the reader cannot keep up. */
   events: none,
+  /** A window is open for as long as this lasts. One that Sarkos `reopened` is told when its workspace has another. */
+  window: z.object({ window, workspace: folder, seat: Seat, reopened: z.boolean() }),
 };
 
 export type Status = {
@@ -117,10 +123,12 @@ export type Results = {
   input: null;
   keys: null;
   capture: string;
+  session: null;
+  moveWindow: null;
   launch: { note?: string; run?: Run };
 };
 
-export type Items = { state: State; screen: Snapshot | ScreenFact; events: Event };
+export type Items = { state: State; screen: Snapshot | ScreenFact; events: Event; window: 'twin' };
 
 export type Method = keyof typeof requests;
 export type Topic = keyof typeof subscriptions;

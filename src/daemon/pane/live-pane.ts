@@ -31,6 +31,8 @@ export class LivePane {
   readonly flags: Flags;
   running: Running | null = null;
   private untouched = false;
+  /** From a prompt until the user submits something. */
+  private atPrompt = false;
   private nudgeTimer: NodeJS.Timeout | undefined;
 
   constructor(
@@ -55,7 +57,12 @@ export class LivePane {
     if (!pane) return;
     const { cols, rows } = pane;
     const shell = chooseShell(daemon.settings.shell, daemon.origin.env);
-    const command = shellCommand({ pane: id, shell, folder: pane.cwd, launch }, daemon.paths, daemon.origin, {});
+    const command = shellCommand(
+      { pane: id, shell, folder: pane.cwd, launch },
+      daemon.paths,
+      daemon.origin,
+      daemon.session.env,
+    );
     if (launch === 'job') this.flags.raise('launch');
     const pty = new Pty(
       { ...command, cwd, cols, rows },
@@ -63,6 +70,7 @@ export class LivePane {
     );
     const watcher: Watcher = new Watcher(id, pty.pid, cwd, daemon);
     this.running = { pty, watcher, typing: new Typing(), shell, hooked: null };
+    this.atPrompt = false;
     this.untouched = divider !== null;
     this.output.record({ type: 'pane.started', pane: id, pid: pty.pid, shell, cols, rows, divider });
     if (note) this.output.record({ type: 'pane.noted', pane: id, text: note });
@@ -99,6 +107,13 @@ export class LivePane {
     if (nudge) this.nudge(MAX_NUDGES);
   }
 
+  /** Has the shell read the session's variables before its next command. */
+  shareSession(): void {
+    if (!this.canBeAsked) return;
+    this.flags.raise('session');
+    this.signalSession();
+  }
+
   /** Hangs up on the shell. Its exit is then not the pane's news. */
   async hangUp(): Promise<void> {
     const { running } = this;
@@ -111,6 +126,12 @@ export class LivePane {
     // Programs that the daemon has started hold copies of the PTY, so closing it is not always a hang-up.
     signal(running.pty.pid, 'SIGHUP');
     await running.watcher.end(null);
+  }
+
+  /** bash has no hook before a command, but runs a pending trap there. Away from a prompt, a signal would end a `wait`. */
+  private signalSession(): void {
+    const { running } = this;
+    if (running?.hooked === 'bash' && this.atPrompt && this.flags.isUp('session')) signal(running.pty.pid, 'SIGURG');
   }
 
   private nudge(tries: number): void {
@@ -127,6 +148,7 @@ export class LivePane {
 
   private acted(watcher: Watcher, kind: Act['kind'], to: Act['to']): void {
     const { recorder, restorer } = this.daemon;
+    this.atPrompt = false;
     watcher.acted(kind, to);
     if (to === 'shell') restorer.submitted(this.id, kind);
     if (kind !== 'line') return;
@@ -148,6 +170,8 @@ export class LivePane {
       if (what === 'launch') void this.daemon.restorer.arrived(this.id, Number(first));
       if (what !== 'prompt') return;
       running.hooked = first;
+      this.atPrompt = true;
+      this.signalSession();
       watcher.prompted(Number(status) || 0, folder.join(';'));
       clearTimeout(this.nudgeTimer);
       this.nudgeTimer = setTimeout(() => this.nudge(MAX_NUDGES), first === 'fish' ? 30 : NUDGE_AGAIN_MS);

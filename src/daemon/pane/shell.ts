@@ -46,20 +46,31 @@ function argvOf({ shell, launch }: ShellOptions, hooks: string): string[] {
   return launch ? command : [shell, '-l'];
 }
 
+/** What any program that the daemon starts for the user takes from the daemon's environment. */
+export function loginEnv({ env }: Origin): Record<string, string> {
+  const inherited = Object.entries(env).flatMap(([name, value]) =>
+    value && INHERITED.test(name) ? [[name, value]] : [],
+  );
+  const hasLocale = env.LANG || env.LC_ALL || env.LC_CTYPE;
+  return {
+    ...(hasLocale ? {} : { LANG: process.platform === 'darwin' ? 'en_US.UTF-8' : 'C.UTF-8' }),
+    ...Object.fromEntries(inherited),
+    PATH: SYSTEM_PATH,
+  };
+}
+
 /** The command line and environment of a pane's shell. */
 export function shellCommand(options: ShellOptions, paths: Paths, origin: Origin, session: Record<string, string>) {
   const { pane, shell, folder, launch } = options;
-  const inherited = Object.entries(origin.env).filter(([name, value]) => value && INHERITED.test(name));
-  const hasLocale = origin.env.LANG || origin.env.LC_ALL || origin.env.LC_CTYPE;
   const env: Record<string, string> = {
-    ...(hasLocale ? {} : { LANG: process.platform === 'darwin' ? 'en_US.UTF-8' : 'C.UTF-8' }),
-    ...Object.fromEntries(inherited),
+    ...loginEnv(origin),
     ...session,
+    // By these, the hook tells a value that it may change from one that the user has set.
+    ...Object.fromEntries(Object.entries(session).map(([name, value]) => [`SARKOS_GAVE_${name}`, value])),
     ...Object.assign(
       {},
       ...agents.map((agent) => agent.paneEnv({ hooks: paths.hooks, sideFile: sideFileOf(paths, pane) })),
     ),
-    PATH: SYSTEM_PATH,
     SHELL: shell,
     PWD: folder,
     TERM: 'xterm-256color',

@@ -43,6 +43,14 @@ export async function serve(
       return null;
     },
     list: () => listPanes(recorder.manifest),
+    async session({ env, remote }) {
+      await daemon.session.learn(env, remote);
+      return null;
+    },
+    moveWindow({ window, workspace }) {
+      daemon.windows.move(window, workspace);
+      return null;
+    },
     launch: ({ pane, pid, env }) => daemon.restorer.launch(pane, pid, env),
   };
   const hello = { protocol: PROTOCOL, version, pid: process.pid };

@@ -2,26 +2,24 @@ import { evolveScreen } from '../../projector/screen/evolve.ts';
 import { ansiOf } from '../../projector/screen/row.ts';
 import { Screen } from '../../projector/screen/screen.ts';
 import type { Client } from '../../protocol/client.ts';
+import { DETACH, type Window } from '../window.ts';
 import { LEAVE_MODES, modesOf } from './modes.ts';
-
-/** Ctrl-\, as it is sent plainly and under the kitty keyboard protocol. */
-const DETACH = /\x1c|\x1b\[92;5(:1)?u/;
 
 /**
  * Shows one pane on the whole terminal until the user detaches, and returns why it ended. The pane is drawn from a
  * copy of its screen and never passed through, so only the daemon answers a program's queries.
  */
-export async function attach(client: Client, pane: string): Promise<string> {
+export async function attach(client: Client, pane: string, window: Window): Promise<string> {
   const { stdin, stdout } = process;
   let screen: Screen | undefined;
   let shown: string[] = [];
   let shownModes: string[] = [];
   let drawing = false;
-  let finish = (_reason: string) => {};
-  const ended = new Promise<string>((resolve) => {
+  let finish = (_reason: string | Error) => {};
+  const ended = new Promise<string | Error>((resolve) => {
     finish = resolve;
   });
-  const fail = (error: Error) => finish(error.message);
+  const fail = (error: Error) => finish(error);
 
   const draw = () => {
     drawing = false;
@@ -31,8 +29,11 @@ export async function attach(client: Client, pane: string): Promise<string> {
     const { x, y } = screen.core.buffers.active;
     const changed = rows.map((row, at) => (row === shown[at] ? '' : `\x1b[${at + 1}H\x1b[K${ansiOf(row)}`));
     const switched = modes.filter((mode, at) => mode !== shownModes[at]);
+    const notice = window.notice ? `\x1b[${stdout.rows}H\x1b[K\x1b[7m${window.notice}\x1b[m` : '';
     const clear = shown.length === rows.length ? '' : '\x1b[2J';
-    stdout.write(`\x1b[?2026h${clear}${changed.join('')}${switched.join('')}\x1b[${y + 1};${x + 1}H\x1b[?2026l`);
+    stdout.write(
+      `\x1b[?2026h${clear}${changed.join('')}${notice}${switched.join('')}\x1b[${y + 1};${x + 1}H\x1b[?2026l`,
+    );
     [shown, shownModes] = [rows, modes];
   };
   const resize = () => {
@@ -41,13 +42,17 @@ export async function attach(client: Client, pane: string): Promise<string> {
     client.request('resize', { pane, size }).catch(fail);
   };
   const type = (data: Buffer) => {
+    window.typed(data);
     if (DETACH.test(data.toString('latin1')) && data.length < 16) finish('detached');
     else client.request('input', { pane, data }).catch(fail);
   };
 
-  stdin.setRawMode(true).on('data', type);
+  stdin.setRawMode(true).on('data', type).resume();
   stdout.on('resize', resize).write('\x1b[?1049h\x1b[?7l\x1b[>0u');
-  for (const name of ['SIGTERM', 'SIGHUP', 'SIGINT']) process.once(name, () => finish(name));
+  window.onNotice = () => {
+    shown = [];
+    draw();
+  };
   resize();
   const subscription = client.subscribe('screen', { pane }, (item) => {
     const before = screen?.terminal.rows;
@@ -63,5 +68,6 @@ export async function attach(client: Client, pane: string): Promise<string> {
   screen = undefined;
   stdout.off('resize', resize).write(`${LEAVE_MODES}\x1b[<u\x1b[?7h\x1b[?1049l`);
   stdin.off('data', type).setRawMode(false).pause();
+  if (reason instanceof Error) throw reason;
   return reason;
 }

@@ -6,9 +6,13 @@ function __sarkos_status {
   return "$__sarkos_last"
 }
 
+function __sarkos_session {
+  [[ -n ${__sarkos_ready-} && ! -e $SARKOS_RUN/$SARKOS_PANE.session ]] || . "$SARKOS_HOOKS/session.sh"
+}
+
 function __sarkos_prompt {
   local flag="$SARKOS_RUN/$SARKOS_PANE" status=${__sarkos_last-0} folder=
-  [[ -e $flag.session ]] && . "$SARKOS_HOOKS/session.sh"
+  __sarkos_session
   if [[ -z ${__sarkos_ready-} || -e $flag.cd ]]; then
     [[ -e $flag.cd ]] && command rm -f -- "$flag.cd"
     [[ $PWD == "$SARKOS_CWD" ]] || builtin cd -- "$SARKOS_CWD" 2>/dev/null
@@ -30,6 +34,7 @@ function __sarkos_install {
   PROMPT_COMMAND=${first//"$inherited"/__sarkos_status}
   . "$SARKOS_HOOKS/tidy.sh"
   [[ $$ == "${SARKOS_PANE_PID-}" && $PROMPT_COMMAND != *__sarkos_prompt* ]] || return 0
+  trap __sarkos_session URG
   PROMPT_COMMAND=__sarkos_status$'\n'$PROMPT_COMMAND
   # The launch comes last, so that the user's own hooks, such as direnv's, have set the environment.
   if ((BASH_VERSINFO[0] * 100 + BASH_VERSINFO[1] >= 501 && ${#PROMPT_COMMAND[@]} > 1)); then

@@ -3,6 +3,7 @@ import { afterBoot, type Change, evolveAgent } from './agent.ts';
 import { userExitedShell, wasCutOff } from './evidence.ts';
 import { changeTab, locate, withoutPane, withPane } from './layout.ts';
 import { conversationOf, type Manifest, type Pane, paneIn } from './manifest.ts';
+import { evolveWindows, windowsAfterBoot } from './windows.ts';
 
 /** The manifest after one more control event. */
 export function evolve(manifest: Manifest, event: Event): Manifest {
@@ -24,6 +25,7 @@ function apply(manifest: Manifest, event: Event): Manifest {
     case 'pane.expired':
       return { ...manifest, closed: manifest.closed.filter(({ id }) => id !== event.pane) };
   }
+  if ('window' in event) return { ...manifest, windows: evolveWindows(manifest.windows, event) };
   const pane = 'pane' in event ? paneIn(manifest, event.pane) : undefined;
   if (!pane) return manifest;
   const stopping = manifest.boot?.stopping ?? false;
@@ -74,7 +76,7 @@ function boot(manifest: Manifest, { bootId, seq, time }: EventOf<'boot'>): Manif
       const program = pane.program && { ...pane.program, running: false };
       return commit(next, pane, afterBoot({ ...pane, shell: null, program, restore: null }), time);
     },
-    { ...manifest, boot: { id: bootId, seq, time, stopping: false } } as Manifest,
+    { ...manifest, windows: windowsAfterBoot(manifest), boot: { id: bootId, seq, time, stopping: false } } as Manifest,
   );
 }
 

@@ -1,4 +1,4 @@
-import type { Activity, Conversation, Direction, PastConversation } from '../../journal/events.ts';
+import type { Activity, Conversation, Direction, PastConversation, Seat } from '../../journal/events.ts';
 
 export type Layout = { pane: string } | { direction: Direction; ratio: number; first: Layout; second: Layout };
 export type Tab = { id: string; name: string; layout: Layout };
@@ -47,6 +47,9 @@ export type Pane = {
 
 export type ClosedPane = { id: string; name: string; time: number; private: boolean };
 
+/** `vanished`: it has just gone without a word. `due`: it was there when the last daemon ended, and is not back. */
+export type WindowRecord = { id: string; workspace: string; seat: Seat; state: 'open' | 'vanished' | 'due' };
+
 /** Everything that is open, as of the event `seq`. */
 export type Manifest = {
   seq: number;
@@ -58,6 +61,7 @@ export type Manifest = {
   lastTab: number;
   workspaces: Workspace[];
   panes: Pane[];
+  windows: WindowRecord[];
   /** Closed panes whose output is still stored. */
   closed: ClosedPane[];
   /** Conversations that ended since the last `history.archived`. */
@@ -72,6 +76,7 @@ export const emptyManifest: Manifest = {
   lastTab: 0,
   workspaces: [],
   panes: [],
+  windows: [],
   closed: [],
   past: [],
 };

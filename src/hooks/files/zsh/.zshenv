@@ -32,6 +32,7 @@ if [[ -o interactive && $$ == ${SARKOS_PANE_PID-} ]]; then
 
   function __sarkos_install {
     source "$SARKOS_HOOKS/tidy.sh"
+    source "$SARKOS_HOOKS/session.sh"
     unset PROMPT_COMMAND
     [[ $PWD == "$SARKOS_CWD" ]] || builtin cd -- "$SARKOS_CWD" 2>/dev/null
     [[ -z ${SARKOS_EXEC-} ]] || exec /bin/sh "$SARKOS_HOOKS/launch" <>$TTY >&0 2>&0

@@ -30,6 +30,7 @@ if status is-interactive; and test "$fish_pid" = "$SARKOS_PANE_PID"
 
     function __sarkos_install
         set -g __sarkos_ready
+        source "$SARKOS_HOOKS/session.fish"
         set -e PROMPT_COMMAND
         if test "$ZDOTDIR" = "$SARKOS_HOOKS/zsh"
             set -e ZDOTDIR

@@ -1,0 +1,157 @@
+import { randomUUID } from 'node:crypto';
+import { setTimeout as sleep } from 'node:timers/promises';
+import { messageOf, unlessAbsent } from '../platform/files.ts';
+import { leaveNotes } from '../platform/leave-notes.ts';
+import { findPaths } from '../platform/paths.ts';
+import type { Env } from '../platform/processes.ts';
+import { isOverSsh } from '../platform/session.ts';
+import { REOPENED, terminalIn } from '../platform/terminals.ts';
+import { printable } from '../projector/printable.ts';
+import type { Client } from '../protocol/client.ts';
+import type { Params } from '../protocol/requests.ts';
+import { findDaemon, versionNotice } from './connect.ts';
+import { shareSession } from './share-session.ts';
+import { startDaemon } from './start-daemon.ts';
+
+/**
+ * Draws on the terminal for as long as one connection lasts, and is called again with the next. It resolves, with the
+ * reason, when the user is done with the window. It rejects when the connection closes, which is also how the window
+ * ends it. Either way it gives the terminal back as it was.
+ */
+export type View = (client: Client) => Promise<string>;
+
+/** Ctrl-\, as it is sent plainly and under the kitty keyboard protocol. */
+export const DETACH = /\x1c|\x1b\[92;5(:1)?u/;
+/** Focus and mouse reports, which a terminal sends without the user typing. */
+const REPORTS = /^(\x1b\[([IO]|<[\d;]*[Mm]))+$/;
+const SIGNALS = ['SIGTERM', 'SIGHUP', 'SIGINT'] as const;
+const RECONNECT_MS = 200;
+/** A second window later than this is the user's doing, and not the desktop's. */
+const TWIN_MS = 300_000;
+const WAITING = '[waiting for the daemon: "sarkos start" starts it, and Ctrl-\\ leaves]';
+
+function seatOf(env: Env): Params<'window'>['seat'] {
+  const hasDesktop = process.platform === 'darwin' || env.DISPLAY || env.WAYLAND_DISPLAY;
+  const local = hasDesktop ? 'desktop' : 'console';
+  return { on: env.SARKOS_PANE ? 'pane' : isOverSsh(env) ? 'ssh' : local, ...terminalIn(env) };
+}
+
+/** The life of a window, whatever it draws: it tells the daemon where it is, outlasts the daemon, and says how it ended. */
+export class Window {
+  /** One printable line that the view should show without taking any key for it. */
+  notice: string | null = null;
+  /** The view sets this, to hear that `notice` has changed. */
+  onNotice: (() => void) | null = null;
+  private readonly id = randomUUID();
+  private readonly reopened = Boolean(process.env[REOPENED]);
+  private client: Client | null = null;
+  /** What the daemon on this connection has been told. */
+  private workspace: string | null = null;
+  private registered = false;
+  private used = false;
+  private ending: { reason: string; left: boolean } | null = null;
+
+  /** Resolves to why the window ended. */
+  async run(view: View): Promise<string> {
+    // A daemon is started only by the user's own command: one that has gone since may have been stopped on purpose.
+    let first = (await findDaemon()) ?? (this.reopened ? null : await startDaemon());
+    const vanish = (signal: string) => this.end(signal, false);
+    for (const name of SIGNALS) process.once(name, vanish);
+    try {
+      for (; !this.ending; first = null) {
+        const client = first ?? (await this.waitForDaemon());
+        if (client) await this.show(client, view);
+      }
+      return this.ending.reason;
+    } finally {
+      for (const name of SIGNALS) process.off(name, vanish);
+      this.client?.close();
+    }
+  }
+
+  /** The view calls this as it starts on each connection, and whenever it turns to another workspace. */
+  shows(workspace: string): void {
+    const { client, id: window, reopened } = this;
+    if (!client || workspace === this.workspace) return;
+    const told = this.workspace
+      ? client.request('moveWindow', { window, workspace })
+      : client.subscribe('window', { window, workspace, seat: seatOf(process.env), reopened }, () => this.giveWay())
+          .ended;
+    told.catch((error) => this.report(client, error));
+    this.workspace = workspace;
+    this.registered = true;
+  }
+
+  /** The view calls this with all input. The first key takes the notice away. */
+  typed(data: Buffer): void {
+    if (REPORTS.test(data.toString('latin1'))) return;
+    this.used = true;
+    if (this.notice) this.notify(null);
+  }
+
+  /** It may be called before `run`. */
+  notify(text: string | null): void {
+    this.notice = text && printable(text);
+    this.onNotice?.();
+  }
+
+  private async show(client: Client, view: View): Promise<void> {
+    [this.client, this.workspace] = [client, null];
+    try {
+      const notice = versionNotice(client);
+      if (notice) this.notify(notice);
+      await shareSession(client).catch((error) => this.report(client, error));
+      if (!this.ending) this.end(await view(client), true);
+    } catch (error) {
+      if (this.ending || !(await isServing(client))) return;
+      this.end(messageOf(error), false);
+      throw error;
+    } finally {
+      this.onNotice = null;
+      client.close();
+    }
+  }
+
+  /** Keys typed meanwhile are dropped: they were meant for a program that may not be there afterwards. */
+  private async waitForDaemon(): Promise<Client | null> {
+    const { stdin, stdout } = process;
+    const listen = (data: Buffer) => {
+      if (DETACH.test(data.toString('latin1')) || data.includes(3)) this.end('detached', true);
+    };
+    stdin.setRawMode(true).on('data', listen).resume();
+    stdout.write(`\x1b[?7l${WAITING}\x1b[?7h`);
+    try {
+      for (; !this.ending; await sleep(RECONNECT_MS)) {
+        const client = await findDaemon();
+        if (client) return client;
+      }
+      return null;
+    } finally {
+      stdout.write('\r\x1b[K');
+      stdin.off('data', listen).setRawMode(false).pause();
+    }
+  }
+
+  /** Of two windows, the one that Sarkos opened goes, because the desktop's has the place and size that it had before. */
+  private giveWay(): void {
+    if (!this.used && performance.now() < TWIN_MS) this.end('this workspace has another window', true);
+  }
+
+  private report(client: Client, error: unknown): void {
+    if (client.socket.writable) this.notify(messageOf(error));
+  }
+
+  private end(reason: string, left: boolean): void {
+    if (this.ending) return;
+    this.ending = { reason, left };
+    if (left && this.registered) unlessAbsent(() => leaveNotes(findPaths().run).write(this.id));
+    this.client?.close();
+  }
+}
+
+/** A daemon that is stopping refuses requests and new connections for a while before it closes the old ones. */
+async function isServing({ daemon }: Client): Promise<boolean> {
+  const again = await findDaemon();
+  again?.close();
+  return again?.daemon.pid === daemon.pid;
+}
