@@ -37,7 +37,7 @@ function __sarkos_install {
   trap __sarkos_session URG
   PROMPT_COMMAND=__sarkos_status$'\n'$PROMPT_COMMAND
   # The launch comes last, so that the user's own hooks, such as direnv's, have set the environment.
-  if ((BASH_VERSINFO[0] * 100 + BASH_VERSINFO[1] >= 501 && ${#PROMPT_COMMAND[@]} > 1)); then
+  if ((BASH_VERSINFO[0] * 100 + BASH_VERSINFO[1] >= 501)) && [[ -n ${PROMPT_COMMAND[1]+set} ]]; then
     PROMPT_COMMAND+=(__sarkos_prompt)
   else
     PROMPT_COMMAND=$PROMPT_COMMAND$'\n'__sarkos_prompt
