@@ -1,7 +1,7 @@
 import { spawn } from 'node:child_process';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { messageOf } from '../platform/files.ts';
-import { packageFile } from '../platform/installation.ts';
+import { MALLOC_SETTINGS, packageFile } from '../platform/installation.ts';
 import { machine } from '../platform/machine.ts';
 import { findPaths } from '../platform/paths.ts';
 import { findService, serviceInstalled } from '../platform/service/index.ts';
@@ -17,7 +17,7 @@ const TIMEOUT_MS = 120_000;
 
 /** Starts `sarkosd` in the background. Resolves to what it printed if it exits. */
 async function spawnDaemon(abandoned: AbortSignal): Promise<string> {
-  const env = { ...process.env, SARKOS_FILE_LIMIT: await machine.fileLimit() };
+  const env = { ...process.env, ...MALLOC_SETTINGS, SARKOS_FILE_LIMIT: await machine.fileLimit() };
   const child = spawn(process.execPath, [packageFile('dist/sarkosd.cjs')], {
     env,
     detached: true,

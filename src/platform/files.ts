@@ -33,7 +33,7 @@ export function parseJson(text: string | null): unknown {
 
 /** Refuses a folder that another user could have put there. */
 export function assertOwned(folder: string): void {
-  const stats = lstatSync(folder, { throwIfNoEntry: false });
+  const stats = unlessAbsent(() => lstatSync(folder));
   if (stats && stats.uid !== process.getuid?.()) throw new Error(`${folder} belongs to another user`);
 }
 

@@ -1,3 +1,4 @@
+import type { Health } from '../journal/events.ts';
 import { panesOf } from './manifest/layout.ts';
 import { type AgentStatus, type Manifest, type Outcome, type Pane, statusOf } from './manifest/manifest.ts';
 
@@ -92,3 +93,8 @@ export function knownPane({ panes, closed, lastPane }: Manifest, wanted: string)
   const past = panes.some(({ name }) => name === wanted) ? undefined : closed.findLast(({ name }) => name === wanted);
   return (past ?? findPane(panes, wanted)).id;
 }
+
+export const healthWarning = (health: Health): string | undefined =>
+  health.state === 'ok'
+    ? undefined
+    : `the journal is behind (${health.cause}), so a restart now would lose the latest changes`;

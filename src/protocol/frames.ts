@@ -1,10 +1,10 @@
 import { Packr } from 'msgpackr/pack';
 
-/** It changes only when a client and a daemon could misunderstand each other. `stop` works across all values. */
+/** It changes only when a client and a daemon could misunderstand each other. `stop` and `list` work across all values. */
 export const PROTOCOL = 1;
 export const MAX_REQUEST_BYTES = 16 << 20;
 
-export type Hello = { protocol: number; version: string; pid: number };
+export type Hello = { protocol: number; version: string; pid: number; warning?: string };
 export type Request = { id: number; method: string; params: unknown };
 /** The daemon says hello first. A subscription has items until its result or error. An error with id 0 is fatal. */
 export type Reply =

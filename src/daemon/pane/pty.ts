@@ -27,14 +27,25 @@ type Native = {
   resize(fd: number, cols: number, rows: number, pixelWidth: number, pixelHeight: number): void;
 };
 const { native } = nodePty as unknown as { native: Native };
-const MACOS_HELPER = join(dirname(require.resolve('node-pty')), `../prebuilds/darwin-${process.arch}/spawn-helper`);
+/** On macOS node-pty starts each process through this program. */
+export const SPAWN_HELPER = join(
+  dirname(require.resolve('node-pty')),
+  `../prebuilds/darwin-${process.arch}/spawn-helper`,
+);
 
 const MAX_QUEUED_INPUT = 32 << 20;
 /** Something in the background may print on after the pane's process has exited. */
 const MAX_DRAIN_READS = 256;
 const readBuffer = Buffer.allocUnsafeSlow(64 << 10);
 
-export type PtyOptions = { argv: string[]; env: Record<string, string>; cwd: string; cols: number; rows: number };
+export type PtyOptions = {
+  argv: string[];
+  env: Record<string, string>;
+  cwd: string;
+  cols: number;
+  rows: number;
+  helper: string;
+};
 export type PtyEvents = {
   /** `bytes` is valid only during the call. */
   data(bytes: Buffer): void;
@@ -53,11 +64,11 @@ export class Pty {
   private closed = false;
 
   constructor(
-    { argv: [file = '', ...args], env, cwd, cols, rows }: PtyOptions,
+    { argv: [file = '', ...args], env, cwd, cols, rows, helper }: PtyOptions,
     private readonly events: PtyEvents,
   ) {
     const variables = Object.entries(env).map(([name, value]) => `${name}=${value}`);
-    const child = native.fork(file, args, variables, cwd, cols, rows, -1, -1, true, MACOS_HELPER, (code, signal) => {
+    const child = native.fork(file, args, variables, cwd, cols, rows, -1, -1, true, helper, (code, signal) => {
       this.drain();
       this.close();
       events.exit(code, signal);

@@ -105,5 +105,6 @@ export function shellCommand(options: ShellOptions, paths: Paths, origin: Origin
       ...argvOf(options, paths.hooks),
     ],
     env,
+    helper: join(paths.hooks, 'spawn-helper'),
   };
 }

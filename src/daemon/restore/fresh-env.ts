@@ -16,7 +16,7 @@ export async function freshEnv(daemon: Daemon, folder: string) {
   const { paths, origin, restorer } = daemon;
   const pane = `probe-${randomUUID()}`;
   const shell = chooseShell(daemon.settings.shell, origin.env);
-  const command = shellCommand({ pane, shell, folder, launch: 'exec' }, paths, origin, {});
+  const command = shellCommand({ pane, shell, folder, launch: 'exec' }, paths, origin, daemon.session.env);
   const answer = (bytes: Buffer) => DEVICE_QUERY.test(bytes.toString('latin1')) && pty.write(Buffer.from('\x1b[?1;2c'));
   const pty: Pty = new Pty({ ...command, cwd: folder, cols: 80, rows: 24 }, { data: answer, exit: () => settle(null) });
   let settle = (_env: Env | null) => {};

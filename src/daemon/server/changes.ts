@@ -1,6 +1,6 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { Pane } from '../../projector/manifest/manifest.ts';
-import { findPane } from '../../projector/views.ts';
+import { findPane, healthWarning } from '../../projector/views.ts';
 import type { Done } from '../../protocol/requests.ts';
 import type { Daemon } from '../daemon.ts';
 
@@ -16,7 +16,8 @@ export function target(daemon: Daemon, wanted: string): Pane {
 /** Acknowledges a change once it is on the disk, or warns that it is not. */
 export async function acknowledge({ recorder: { journal } }: Daemon, pane: string): Promise<Done> {
   if (await Promise.race([journal.sync(), sleep(SYNC_TIMEOUT_MS, false, { ref: false })])) return { pane };
-  const health = journal.health$.value;
-  const cause = health.state === 'behind' ? health.cause : 'the disk is slow';
-  return { pane, warning: `the journal is behind (${cause}), so a restart now would lose this` };
+  return {
+    pane,
+    warning: healthWarning(journal.health$.value) ?? 'the disk is slow, so a restart now could lose this',
+  };
 }

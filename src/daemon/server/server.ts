@@ -2,7 +2,7 @@ import { once } from 'node:events';
 import { chmodSync, rmSync } from 'node:fs';
 import { createServer, type Server } from 'node:net';
 import { FORMAT_VERSION } from '../../journal/format.ts';
-import { listPanes, restoreReport } from '../../projector/views.ts';
+import { healthWarning, listPanes, restoreReport } from '../../projector/views.ts';
 import { PROTOCOL } from '../../protocol/frames.ts';
 import type { Daemon } from '../daemon.ts';
 import { Connection, type Handlers } from './connection.ts';
@@ -53,12 +53,17 @@ export async function serve(
     },
     launch: ({ pane, pid, env }) => daemon.restorer.launch(pane, pid, env),
   };
-  const hello = { protocol: PROTOCOL, version, pid: process.pid };
+  const hello = () => ({
+    protocol: PROTOCOL,
+    version,
+    pid: process.pid,
+    warning: healthWarning(recorder.journal.health$.value),
+  });
   const subscriptions = topics(daemon);
   const server = createServer((socket) => {
     // To a client, a daemon on its way out is as good as gone: it starts another, which waits for the lock.
     if (daemon.stopping) socket.destroy();
-    else new Connection(socket, hello, handlers, subscriptions, ready);
+    else new Connection(socket, hello(), handlers, subscriptions, ready);
   });
   rmSync(paths.socket, { force: true });
   await once(server.listen(paths.socket), 'listening');

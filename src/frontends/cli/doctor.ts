@@ -1,4 +1,5 @@
 import { findPaths } from '../../platform/paths.ts';
+import { checkService, serviceInstalled } from '../../platform/service/index.ts';
 import { loadSettings } from '../../platform/settings.ts';
 import type { Client } from '../../protocol/client.ts';
 import type { Forecast } from '../../protocol/requests.ts';
@@ -69,7 +70,13 @@ export async function doctor({ json }: { json?: boolean }): Promise<void> {
   const settings = loadSettings(findPaths().config).problems.filter(
     (problem) => !running.some(({ text }) => text === problem),
   );
-  const checks = [...settings.map((problem) => check('warn', 'settings', problem)), ...running];
+  const service = await checkService();
+  const serviceLevel = service.ok ? 'ok' : serviceInstalled() ? 'fail' : 'warn';
+  const checks = [
+    check(serviceLevel, 'service', service.text),
+    ...settings.map((problem) => check('warn', 'settings', problem)),
+    ...running,
+  ];
   if (json) sayJson(checks);
   else await sayTable(checks.map(({ level, subject, text }) => [level, subject, text]));
   if (checks.some(({ level }) => level === 'fail')) process.exitCode = 1;

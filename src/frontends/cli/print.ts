@@ -5,7 +5,12 @@ import type { Done } from '../../protocol/requests.ts';
 export const usageError = (message: string): Error => Object.assign(new Error(message), { code: 'USAGE' });
 
 export const say = (line: string): void => void process.stdout.write(`${printable(line)}\n`);
-export const warn = (line: string): void => void process.stderr.write(`sarkos: ${printable(line)}\n`);
+
+let lastWarning = '';
+export function warn(line: string): void {
+  if (line !== lastWarning) process.stderr.write(`sarkos: ${printable(line)}\n`);
+  lastWarning = line;
+}
 
 /** JSON leaves DEL and the C1 controls bare, and a terminal acts on those. */
 export const jsonOf = (value: unknown, indent = 2): string =>

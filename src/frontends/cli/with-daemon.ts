@@ -10,6 +10,7 @@ export async function withDaemon<T>(use: (client: Client) => Promise<T>, { start
   try {
     const notice = versionNotice(client);
     if (notice) warn(notice);
+    if (client.daemon.warning) warn(client.daemon.warning);
     if (start) await shareSession(client).catch((error: Error) => warn(error.message));
     return await use(client);
   } finally {

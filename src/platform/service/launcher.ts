@@ -2,6 +2,7 @@ import { spawn } from 'node:child_process';
 import { homedir } from 'node:os';
 import { join } from 'node:path';
 import { quote } from 'shlex';
+import { MALLOC_SETTINGS } from '../installation.ts';
 import type { FileEntry } from './entries.ts';
 import type { Site } from './site.ts';
 
@@ -9,7 +10,9 @@ const BODY = `
 # Node raises its own limit as it starts, so the one for panes is noted here.
 SARKOS_FILE_LIMIT=$(ulimit -Sn)
 SARKOS_SERVICE=1
-export SARKOS_FILE_LIMIT SARKOS_SERVICE
+export SARKOS_FILE_LIMIT SARKOS_SERVICE ${Object.entries(MALLOC_SETTINGS)
+  .map((pair) => pair.join('='))
+  .join(' ')}
 
 [ -f "$sarkosd" ] && "$node" --version >/dev/null 2>&1 && exec "$node" "$sarkosd" "$@"
 

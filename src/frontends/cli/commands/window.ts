@@ -16,6 +16,7 @@ async function openWindow(choose: (client: Client) => Promise<string>): Promise<
   let pane: string | undefined;
   const reason = await window.run(async (client) => {
     pane ??= await choose(client);
+    if (!window.notice) window.notify((await import('../../offer-setup.ts')).setupOffer());
     if (pane === process.env.SARKOS_PANE) throw new Error(`this is already pane ${pane}`);
     window.shows(findPane(await client.request('list', {}), pane).workspace);
     return attach(client, pane, window);
