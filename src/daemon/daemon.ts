@@ -1,9 +1,10 @@
+import { Subject } from 'rxjs';
 import type { Machine } from '../platform/machine.ts';
 import type { Paths } from '../platform/paths.ts';
 import type { Processes } from '../platform/processes.ts';
 import type { Settings } from '../platform/settings.ts';
 import { paneIn } from '../projector/manifest/manifest.ts';
-import { DEFAULT_COLORS } from '../projector/replay/answers.ts';
+import { type Colors, DEFAULT_COLORS } from '../projector/replay/answers.ts';
 import type { Log } from './log.ts';
 import { LivePane } from './pane/live-pane.ts';
 import type { Origin } from './pane/shell.ts';
@@ -42,7 +43,8 @@ export class Daemon {
   readonly windows = new Windows(this);
   readonly restorer = new Restorer(this);
   readonly panes = new Map<string, LivePane>();
-  readonly colors = DEFAULT_COLORS;
+  /** Requests from inside the pane `from`, that the windows on it turn to another. */
+  readonly shows$ = new Subject<{ from: string; pane: string }>();
   /** Whether the machine has stayed up since the last daemon, so that its processes may still be there. */
   sameBoot = false;
   stopping: Promise<void> | null = null;
@@ -69,6 +71,10 @@ export class Daemon {
     const pane = this.panes.get(id) ?? new LivePane(id, this);
     this.panes.set(id, pane);
     return pane;
+  }
+
+  get colors(): Colors {
+    return this.recorder.manifest.colors ?? DEFAULT_COLORS;
   }
 
   isVisible(id: string): boolean {

@@ -72,9 +72,9 @@ export class Recorder {
   }
 
   /** Records an observation that is made over and over, only when it changes something. */
-  recordNews(fact: Fact & { pane: string }): void {
+  recordNews(fact: Fact): void {
     const next = evolve(this.manifest, { ...this.redacted(fact), seq: 0, time: 0 });
-    if (!isDeepStrictEqual(paneIn(next, fact.pane), this.pane(fact.pane))) this.record(fact);
+    if (!isDeepStrictEqual({ ...next, seq: this.manifest.seq }, this.manifest)) this.record(fact);
   }
 
   /** Stops expecting events in a range that is about to be deleted whole. A later event there starts it afresh. */

@@ -8,3 +8,9 @@ export function remarkOn({ agent, restore, state }: PaneView): string {
   if (agent?.candidates) return 'its conversation is not identified, so a restart would hold it';
   return state === 'exited' ? 'exited' : '';
 }
+
+/** The agent or the program in a pane, by name. Empty for a shell at its prompt. */
+export const runningIn = ({ agent, program }: PaneView): string => agent?.kind ?? program?.[0]?.split('/').pop() ?? '';
+
+export const needsUser = ({ agent }: PaneView): boolean =>
+  ['waiting', 'error', 'held', 'stopped'].includes(agent?.status ?? '');

@@ -20,15 +20,11 @@ import { startDaemon } from './start-daemon.ts';
  */
 export type View = (client: Client) => Promise<string>;
 
-/** Ctrl-\, as it is sent plainly and under the kitty keyboard protocol. */
-export const DETACH = /\x1c|\x1b\[92;5(:1)?u/;
-/** Focus and mouse reports, which a terminal sends without the user typing. */
-const REPORTS = /^(\x1b\[([IO]|<[\d;]*[Mm]))+$/;
 const SIGNALS = ['SIGTERM', 'SIGHUP', 'SIGINT'] as const;
 const RECONNECT_MS = 200;
 /** A second window later than this is the user's doing, and not the desktop's. */
 const TWIN_MS = 300_000;
-const WAITING = '[waiting for the daemon: "sarkos start" starts it, and Ctrl-\\ leaves]';
+const WAITING = '[waiting for the daemon: "sarkos start" starts it, and Ctrl-C leaves]';
 
 function seatOf(env: Env): Params<'window'>['seat'] {
   const hasDesktop = process.platform === 'darwin' || env.DISPLAY || env.WAYLAND_DISPLAY;
@@ -82,9 +78,8 @@ export class Window {
     this.registered = true;
   }
 
-  /** The view calls this with all input. The first key takes the notice away. */
-  typed(data: Buffer): void {
-    if (REPORTS.test(data.toString('latin1'))) return;
+  /** The view calls this when the user types or clicks. The first key takes the notice away. */
+  typed(): void {
     this.used = true;
     if (this.notice) this.notify(null);
   }
@@ -116,7 +111,7 @@ export class Window {
   private async waitForDaemon(): Promise<Client | null> {
     const { stdin, stdout } = process;
     const listen = (data: Buffer) => {
-      if (DETACH.test(data.toString('latin1')) || data.includes(3)) this.end('detached', true);
+      if (data.includes(0x03) || data.includes(0x1c)) this.end('detached', true);
     };
     stdin.setRawMode(true).on('data', listen).resume();
     stdout.write(`\x1b[?7l${WAITING}\x1b[?7h`);

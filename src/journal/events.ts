@@ -113,6 +113,25 @@ const paneStarted = fact('pane.started', {
 });
 const paneResized = fact('pane.resized', { pane, ...size });
 
+const Side = z.enum(['first', 'second']);
+export type Side = z.infer<typeof Side>;
+
+/** Changes to the layout around a pane, which a front end asks for in just this form. */
+const arrangements = [
+  fact('layout.focused', { pane }),
+  fact('layout.zoomed', { pane, zoomed: z.boolean() }),
+  fact('layout.resized', { pane, path: z.array(Side).max(100), ratio: z.number().gt(0).lt(1) }),
+  fact('layout.reordered', { pane, index: z.int().nonnegative() }),
+  fact('layout.moved', { pane, place: Place }),
+] as const;
+export const Arrangement = z.discriminatedUnion('type', arrangements);
+export type Arrangement = z.infer<typeof Arrangement>;
+
+/** The user's terminal colours, as X colour specifications such as `rgb:ffff/ffff/ffff`. */
+const color = z.string().regex(/^rgb:[0-9a-fA-F/]{5,14}$/);
+export const Colors = z.object({ foreground: color, background: color });
+export type Colors = z.infer<typeof Colors>;
+
 /** Facts that only a pane's screen depends on. They are bulky, and are deleted once a checkpoint covers them. */
 const streamOnly = [
   fact('output', { pane, data: z.custom<Uint8Array>((value) => value instanceof Uint8Array) }),
@@ -159,6 +178,9 @@ const control = [
   fact('window.vanished', { window: id }),
   /** It stayed away while the machine, or the rest of its desktop, stayed up. */
   fact('window.outlived', { window: id }),
+
+  ...arrangements,
+  fact('terminal.colors', Colors.shape),
 
   fact('process.started', { pane, pid, argv: z.array(z.string()), cwd: z.string() }),
   fact('process.exited', { pane, pid, status: z.number().nullable(), act: Act.nullable() }),

@@ -17,6 +17,10 @@ const Settings = z.strictObject({
   shell: z.string(expected('the full path of a shell')).startsWith('/').optional(),
   scrollback: whole(0, 1_000_000).default(10_000),
   private: flag(false),
+  sidebar: z.boolean(expected('true or false')).optional(),
+  keys: z
+    .record(z.string(), z.union([z.string(), words], expected('a key or a list of keys')), expected('a table'))
+    .default({}),
   restore: table({
     keep_bypass: flag(false),
     rerun: words.default([]),

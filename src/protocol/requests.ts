@@ -1,5 +1,14 @@
 import * as z from 'zod';
-import { Direction, type Event, type Health, type ScreenFact, Seat, type Step } from '../journal/events.ts';
+import {
+  Arrangement,
+  Colors,
+  Direction,
+  type Event,
+  type Health,
+  type ScreenFact,
+  Seat,
+  type Step,
+} from '../journal/events.ts';
 import type { Known } from '../projector/conversations.ts';
 import type { Manifest } from '../projector/manifest/manifest.ts';
 import type { summarise } from '../projector/reopen.ts';
@@ -48,6 +57,13 @@ export const requests = {
   split: z.object({ ...opening, pane, direction: Direction }),
   rename: z.object({ pane, name, target: z.enum(['pane', 'tab', 'workspace']) }),
   close: z.object({ pane }),
+  /** The pane last focused in a folder's workspace, which is opened if there is none. */
+  workspace: z.object({ folder, size: size.optional() }),
+  arrange: z.object({ change: Arrangement }),
+  show: z.object({ from: pane, pane }),
+  colors: Colors,
+  /** A page of scrollback. With no `before` it is the last, and ends with any rows that a full-screen program covers. */
+  rows: z.object({ pane, before: z.int().optional(), count: between(1, 10_000) }),
   resize: z.object({ pane, size }),
   input: z.object({ pane, data: bytes, enter: z.boolean().optional() }),
   keys: z.object({ pane, keys: z.array(text(100)).max(10_000) }),
@@ -80,6 +96,8 @@ export const subscriptions = {
   screen: z.object({ pane }),
   /** Events from now on, as they are stored. It ends with an error if the reader cannot keep up. */
   events: none,
+  /** Each `show` request. */
+  shows: none,
   /** A window is open for as long as this lasts. One that Sarkos `reopened` is told when its workspace has another. */
   window: z.object({ window, workspace: folder, seat: Seat, reopened: z.boolean() }),
 };
@@ -121,6 +139,12 @@ export type Results = {
   split: Done;
   rename: Done;
   close: Done;
+  workspace: Done;
+  arrange: Done;
+  show: null;
+  colors: null;
+  /** `next` is the `before` of the next older page. */
+  rows: { rows: string[]; next: number | null };
   resize: null;
   input: null;
   keys: null;
@@ -130,7 +154,13 @@ export type Results = {
   launch: { note?: string; run?: Run };
 };
 
-export type Items = { state: State; screen: Snapshot | ScreenFact; events: Event; window: 'twin' };
+export type Items = {
+  shows: Params<'show'>;
+  state: State;
+  screen: Snapshot | ScreenFact;
+  events: Event;
+  window: 'twin';
+};
 
 export type Method = keyof typeof requests;
 export type Topic = keyof typeof subscriptions;

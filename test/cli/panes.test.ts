@@ -124,8 +124,8 @@ test.skipIf(!hasTmux)('attach shows a pane, passes keys on, and leaves the termi
   const terminal = new Terminal(world, `echo before; ${shellWords(world.cli)} attach a; cat`);
   await expect.poll(terminal.screen).toContain('done-1-');
   terminal.keys('echo "size $(stty size)"', 'Enter');
-  await expect.poll(terminal.screen).toContain('size 30 100');
-  terminal.keys('C-\\');
+  await expect.poll(terminal.screen).toContain('size 29 68');
+  terminal.keys('C-\\', 'd');
   await expect.poll(terminal.screen).toMatch(/^before\n\[detached]/);
   expect(await world.pane('a')).toMatchObject({ state: 'running' });
 });

@@ -87,6 +87,16 @@ const replays = {
   capture: (pane: string, history: boolean, ansi: boolean) =>
     entryOf(pane).slot.read(async (buffer, rows) => capture(buffer.settle(), history ? await rows() : null, ansi)),
 
+  rows: (pane: string, before: number | undefined, count: number) =>
+    entryOf(pane).slot.read(async (buffer, rows) => {
+      const end = before ?? buffer.history.end;
+      const covered = before === undefined ? buffer.settle().coveredRows() : [];
+      return {
+        rows: [...(await rows(end - count, end)), ...covered],
+        next: end - count > buffer.history.start ? end - count : null,
+      };
+    }),
+
   snapshot: (pane: string) => entryOf(pane).slot.read((buffer) => buffer.settle().save()),
 
   /** Stores a pane's buffer now. Resolves to false if the disk would not take it. */

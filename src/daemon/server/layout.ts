@@ -1,7 +1,8 @@
 import { basename } from 'node:path';
 import type { Place } from '../../journal/events.ts';
 import { folderState, messageOf } from '../../platform/files.ts';
-import { locate } from '../../projector/manifest/layout.ts';
+import { divide } from '../../projector/manifest/geometry.ts';
+import { focusOf, locate } from '../../projector/manifest/layout.ts';
 import { nextPaneId } from '../../projector/manifest/manifest.ts';
 import type { Params } from '../../protocol/requests.ts';
 import type { Daemon } from '../daemon.ts';
@@ -61,15 +62,33 @@ export const layoutHandlers = (daemon: Daemon) =>
 
     async split({ pane: wanted, direction, ...opening }) {
       const { id, cwd, cols, rows, private: isPrivate } = target(daemon, wanted);
-      // One cell goes to the border.
-      const [axis, room] = direction === 'right' ? (['cols', cols - 1] as const) : (['rows', rows - 1] as const);
-      if (room < 4) throw new Error(`pane ${id} is too small to split`);
-      const size = { cols, rows, [axis]: Math.floor(room / 2) };
+      const { first, second } = divide({ x: 0, y: 0, cols, rows }, direction, 0.5);
+      if (second.cols < 2 || second.rows < 2) throw new Error(`pane ${id} is too small to split`);
+      const size = { cols: second.cols, rows: second.rows };
       const inherited = { cwd: opening.cwd ?? cwd, private: opening.private ?? (isPrivate || undefined) };
       const opened = await openPane(daemon, { ...opening, ...inherited, size, place: { beside: id, direction } });
-      const rest = { cols, rows, [axis]: Math.ceil(room / 2) };
-      daemon.panes.get(id)?.resize(rest.cols, rest.rows);
+      daemon.panes.get(id)?.resize(first.cols, first.rows);
       return acknowledge(daemon, opened);
+    },
+
+    async workspace({ folder, size }) {
+      const known = daemon.recorder.manifest.workspaces.find((workspace) => workspace.folder === folder);
+      return known
+        ? { pane: focusOf(known) }
+        : acknowledge(daemon, await openPane(daemon, { cwd: folder, size, place: { folder } }));
+    },
+
+    arrange({ change }) {
+      const pane = target(daemon, change.pane).id;
+      daemon.recorder.recordNews({ ...change, pane });
+      return acknowledge(daemon, pane);
+    },
+
+    show({ from, pane }) {
+      if (!daemon.isVisible(from))
+        throw new Error('this is a Sarkos pane that no window shows: run "sarkos" in another terminal');
+      daemon.shows$.next({ from, pane: target(daemon, pane).id });
+      return null;
     },
 
     rename({ pane: wanted, name, target: what }) {

@@ -54,6 +54,16 @@ export function terminalHandlers(daemon: Daemon) {
       return null;
     },
 
+    colors(colors) {
+      daemon.recorder.recordNews({ type: 'terminal.colors', ...colors });
+      return null;
+    },
+
+    rows({ pane: wanted, before, count }) {
+      const { id } = target(daemon, wanted);
+      return replayOf(id).rows(id, before, count);
+    },
+
     capture({ pane: wanted, history, ansi }) {
       const { id } = target(daemon, wanted);
       return replayOf(id).capture(id, history, ansi);

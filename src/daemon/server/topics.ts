@@ -15,6 +15,7 @@ export function topics(daemon: Daemon): Topics {
         throttle(() => timer(STATE_INTERVAL_MS).pipe(concatMap(() => from(peer.drained()))), { trailing: true }),
       ),
     screen: ({ pane }, peer) => viewPane(daemon, target(daemon, pane).id, peer),
+    shows: () => daemon.shows$,
     window: (params) => daemon.windows.join(params),
     events: (_, peer) =>
       events$.pipe(

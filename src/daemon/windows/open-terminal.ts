@@ -8,7 +8,7 @@ import { shortHash } from '../../platform/paths.ts';
 import { REOPENED, type Task, terminalCommand } from '../../platform/terminals.ts';
 import type { WindowRecord } from '../../projector/manifest/manifest.ts';
 import type { Daemon } from '../daemon.ts';
-import { Pty } from '../pane/pty.ts';
+import { Pty, SPAWN_HELPER } from '../pane/pty.ts';
 import { chooseShell, loginEnv } from '../pane/shell.ts';
 
 /**
@@ -62,5 +62,5 @@ export function openTerminal({ workspace, seat }: WindowRecord, daemon: Daemon, 
     shellWords(command),
   ];
   const env = { ...login, ...session.env, PATH, SHELL: chooseShell(undefined, origin.env) };
-  return new Pty({ argv, env, cwd: homedir(), cols: 80, rows: 24 }, { data: () => null, exit });
+  return new Pty({ argv, env, cwd: homedir(), cols: 80, rows: 24, helper: SPAWN_HELPER }, { data: () => null, exit });
 }

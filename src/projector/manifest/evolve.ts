@@ -2,8 +2,9 @@ import type { Event, EventOf } from '../../journal/events.ts';
 import { redactManifest } from '../redact.ts';
 import { afterBoot, type Change, evolveAgent } from './agent.ts';
 import { userExitedShell, wasCutOff } from './evidence.ts';
-import { changeTab, locate, withoutPane, withPane } from './layout.ts';
+import { withoutPane, withPane } from './layout.ts';
 import { conversationOf, type Manifest, type Pane, paneIn } from './manifest.ts';
+import { type LayoutEvent, rearrange } from './rearrange.ts';
 import { evolveWindows, windowsAfterBoot } from './windows.ts';
 
 /** The manifest after one more control event. */
@@ -23,6 +24,8 @@ function apply(manifest: Manifest, event: Event): Manifest {
       return { ...manifest, past: manifest.past.slice(event.conversations.length) };
     case 'pane.opened':
       return open(manifest, event);
+    case 'terminal.colors':
+      return { ...manifest, colors: { foreground: event.foreground, background: event.background } };
     case 'pane.forgotten':
       return redactManifest(manifest, event.pane);
     case 'pane.expired':
@@ -35,7 +38,8 @@ function apply(manifest: Manifest, event: Event): Manifest {
   if (event.type === 'pane.closed' || (event.type === 'pane.exited' && !stopping && userExitedShell(event))) {
     return close(manifest, pane, event.time);
   }
-  if (event.type === 'layout.renamed' && event.target !== 'pane') return rename(manifest, event);
+  const renamesPane = event.type === 'layout.renamed' && event.target === 'pane';
+  if (event.type.startsWith('layout.') && !renamesPane) return rearrange(manifest, event as LayoutEvent);
   return commit(manifest, pane, evolveAgent(evolvePane(pane, event), event, stopping), event.time);
 }
 
@@ -103,11 +107,4 @@ function close(manifest: Manifest, pane: Pane, time: number): Manifest {
     workspaces: withoutPane(manifest.workspaces, pane.id),
     closed: [...manifest.closed, { id: pane.id, name: pane.name, time, private: pane.private }],
   };
-}
-
-function rename(manifest: Manifest, { target, pane, name }: EventOf<'layout.renamed'>): Manifest {
-  const { workspaces } = manifest;
-  if (target === 'tab') return { ...manifest, workspaces: changeTab(workspaces, pane, (tab) => ({ ...tab, name })) };
-  const home = locate(workspaces, pane)?.workspace;
-  return { ...manifest, workspaces: workspaces.map((each) => (each === home ? { ...each, name } : each)) };
 }

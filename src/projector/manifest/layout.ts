@@ -6,6 +6,12 @@ export const panesOf = (layout: Layout): string[] =>
 
 export const holds = (tab: Tab, pane: string): boolean => panesOf(tab.layout).includes(pane);
 
+/** The pane to show when the user turns to a tab or a workspace. */
+export function focusOf(place: Tab | Workspace): string {
+  const ids = ('tabs' in place ? place.tabs : [place]).flatMap(({ layout }) => panesOf(layout));
+  return ids.includes(place.focus) ? place.focus : (ids[0] ?? '');
+}
+
 export function locate(workspaces: Workspace[], pane: string): { workspace: Workspace; tab: Tab } | undefined {
   for (const workspace of workspaces) {
     const tab = workspace.tabs.find((candidate) => holds(candidate, pane));
@@ -36,7 +42,7 @@ export function changeTab(workspaces: Workspace[], pane: string, change: (tab: T
 function replacePane(workspaces: Workspace[], pane: string, replacement: Layout | null): Workspace[] {
   return changeTab(workspaces, pane, (tab) => {
     const layout = replace(tab.layout, pane, replacement);
-    return layout && { ...tab, layout };
+    return layout && { ...tab, layout, zoomed: false };
   });
 }
 
@@ -52,10 +58,10 @@ export function withPane(manifest: Manifest, pane: string, place: Place, fallbac
   }
   const { folder, tabName = '' } = 'folder' in place ? place : { folder: fallback };
   const lastTab = manifest.lastTab + 1;
-  const tab: Tab = { id: `t${lastTab}`, name: tabName, layout: { pane } };
+  const tab: Tab = { id: `t${lastTab}`, name: tabName, layout: { pane }, focus: pane, zoomed: false };
   const all = workspaces.some((workspace) => workspace.folder === folder)
     ? workspaces
-    : [...workspaces, { folder, name: folder.split('/').pop() || '/', tabs: [] }];
+    : [...workspaces, { folder, name: folder.split('/').pop() || '/', tabs: [], focus: pane }];
   return {
     ...manifest,
     lastTab,

@@ -1,8 +1,9 @@
-import type { Activity, Conversation, Direction, PastConversation, Seat } from '../../journal/events.ts';
+import type { Activity, Colors, Conversation, Direction, PastConversation, Seat } from '../../journal/events.ts';
 
 export type Layout = { pane: string } | { direction: Direction; ratio: number; first: Layout; second: Layout };
-export type Tab = { id: string; name: string; layout: Layout };
-export type Workspace = { folder: string; name: string; tabs: Tab[] };
+/** A `focus` is the pane last focused there, which may since have left: `focusOf` gives one that has not. */
+export type Tab = { id: string; name: string; layout: Layout; focus: string; zoomed: boolean };
+export type Workspace = { folder: string; name: string; tabs: Tab[]; focus: string };
 
 /** A process, told from a later one with the same pid by when it started. */
 export type ProcessRef = { pid: number; started: string };
@@ -59,6 +60,8 @@ export type Manifest = {
   /** The highest numbers that a pane's and a tab's id have had. */
   lastPane: number;
   lastTab: number;
+  /** Those of the terminal that the user last had, for programs that ask. */
+  colors: Colors | null;
   workspaces: Workspace[];
   panes: Pane[];
   windows: WindowRecord[];
@@ -74,6 +77,7 @@ export const emptyManifest: Manifest = {
   boot: null,
   lastPane: 0,
   lastTab: 0,
+  colors: null,
   workspaces: [],
   panes: [],
   windows: [],

@@ -24,8 +24,7 @@ function arrive(others: WindowRecord[], window: WindowRecord): WindowRecord[] {
   return [...others.filter((other) => !isReplaced(other)), window];
 }
 
-/** The default is for a checkpoint from before windows were recorded. */
-export function windowsAfterBoot({ windows = [], workspaces }: Manifest): WindowRecord[] {
+export function windowsAfterBoot({ windows, workspaces }: Manifest): WindowRecord[] {
   return windows
     .filter(({ seat, workspace }) => seat.on === 'desktop' && workspaces.some(({ folder }) => folder === workspace))
     .map((window) => ({ ...window, state: 'due' }));

@@ -1,7 +1,7 @@
+import type { Colors } from '../../journal/events.ts';
 import type { Screen } from '../screen/screen.ts';
 
-/** The user's terminal colours, as X colour specifications such as `rgb:ffff/ffff/ffff`. */
-export type Colors = { foreground: string; background: string };
+export type { Colors };
 export const DEFAULT_COLORS: Colors = { foreground: 'rgb:e5e5/e5e5/e5e5', background: 'rgb:0000/0000/0000' };
 
 const isDark = (color: string) =>

@@ -1,6 +1,6 @@
 import type { Command } from 'commander';
 import type { PaneView } from '../../../projector/views.ts';
-import { remarkOn } from '../../pane-label.ts';
+import { remarkOn, runningIn } from '../../pane-label.ts';
 import { define, JSON_OPTION } from '../define.ts';
 import { folderFrom, parseSize } from '../options.ts';
 import { acknowledged, say, sayJson, sayTable, shortPath, usageError } from '../print.ts';
@@ -30,7 +30,7 @@ const rowOf = (pane: PaneView) => [
   pane.id,
   pane.name,
   shortPath(pane.cwd),
-  pane.agent?.kind ?? pane.program?.[0]?.split('/').pop() ?? '',
+  runningIn(pane),
   pane.agent?.status ?? '',
   remarkOn(pane),
 ];

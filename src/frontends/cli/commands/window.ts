@@ -1,27 +1,31 @@
 import { existsSync } from 'node:fs';
 import type { Command } from 'commander';
+import { machine } from '../../../platform/machine.ts';
+import { findPaths } from '../../../platform/paths.ts';
 import { REOPENED } from '../../../platform/terminals.ts';
 import { findPane } from '../../../projector/views.ts';
-import type { Client } from '../../../protocol/client.ts';
+import type { ChoosePane } from '../../tui/open.ts';
 import { define } from '../define.ts';
 import { folderFrom } from '../options.ts';
-import { acknowledged, say, usageError } from '../print.ts';
+import { say, usageError } from '../print.ts';
+import { withDaemon } from '../with-daemon.ts';
 
-async function openWindow(choose: (client: Client) => Promise<string>): Promise<void> {
+/** The pane whose terminal this is. The variables alone do not say: a terminal started from a pane inherits them. */
+async function enclosingPane(): Promise<string | undefined> {
+  const { SARKOS_PANE: pane, SARKOS_PANE_PID: shell, SARKOS_SOCKET: socket } = process.env;
+  if (!pane || socket !== findPaths().socket) return undefined;
+  const [own, theirs] = await Promise.all([process.pid, Number(shell)].map((pid) => machine.processes.get(pid)));
+  return own?.tpgid === theirs?.tpgid ? pane : undefined;
+}
+
+async function openWindow(choose: ChoosePane): Promise<void> {
+  const from = await enclosingPane();
+  if (from)
+    return withDaemon(async (client) => void (await client.request('show', { from, pane: await choose(client) })));
   if (!process.stdin.isTTY || !process.stdout.isTTY) {
     throw new Error('this needs a terminal: from a script, use "sarkos start", "new", "send" and "capture"');
   }
-  const [{ Window }, { attach }] = await Promise.all([import('../../window.ts'), import('../../tui/attach.ts')]);
-  const window = new Window();
-  let pane: string | undefined;
-  const reason = await window.run(async (client) => {
-    pane ??= await choose(client);
-    if (!window.notice) window.notify((await import('../../offer-setup.ts')).setupOffer());
-    if (pane === process.env.SARKOS_PANE) throw new Error(`this is already pane ${pane}`);
-    window.shows(findPane(await client.request('list', {}), pane).workspace);
-    return attach(client, pane, window);
-  });
-  say(`[${reason}]`);
+  say(`[${await (await import('../../tui/open.ts')).openTui(choose)}]`);
 }
 
 export function addWindowCommands(program: Command): void {
@@ -29,16 +33,15 @@ export function addWindowCommands(program: Command): void {
     .argument('[folder]', "open this folder's workspace (default: the current folder)")
     .action((given?: string) => {
       // A workspace's folder may be on a volume that is not mounted yet.
-      if (given && !existsSync(given) && !process.env[REOPENED])
+      if (given && !existsSync(given) && !process.env[REOPENED]) {
         throw usageError(`"${given}" is neither a command nor a folder: see "sarkos --help"`);
-      const cwd = folderFrom(given);
-      return openWindow(async (client) => {
-        const existing = (await client.request('list', {})).find(({ workspace }) => workspace === cwd);
-        return existing?.id ?? acknowledged(await client.request('open', { cwd }));
-      });
+      }
+      return openWindow(
+        async (client, size) => (await client.request('workspace', { folder: folderFrom(given), size })).pane,
+      );
     });
 
-  define(program, 'attach <pane>', 'show a pane in this terminal; Ctrl-\\ detaches', 'sarkos attach api').action(
+  define(program, 'attach <pane>', 'open the workspace with this pane focused', 'sarkos attach api').action(
     (pane: string) => openWindow(async (client) => findPane(await client.request('list', {}), pane).id),
   );
 }

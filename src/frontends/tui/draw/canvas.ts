@@ -1,0 +1,112 @@
+import type { Rect } from '../../../projector/manifest/geometry.ts';
+import { RESET } from '../../../projector/screen/row.ts';
+import { Screen } from '../../../projector/screen/screen.ts';
+import { styleOf } from '../../../projector/screen/style.ts';
+import { CODEPOINT, COMBINED, HAS_EXTENDED, WIDTH_SHIFT, WORDS } from '../../../projector/screen/xterm.ts';
+
+/** The right half of a wide character. */
+const TAIL = '';
+const SCRATCH_COLS = 1024;
+const scratch = new Screen(SCRATCH_COLS, 1);
+
+/** Lays styled text out on one row, with the same widths that panes use. */
+function layOut(ansi: string): Screen {
+  scratch.write(Buffer.from(`\x1b]8;;\x07\x1b[0m\x1b[?7l\r\x1b[K${ansi}`));
+  return scratch;
+}
+
+export const widthOf = (ansi: string): number =>
+  /^[ -~]*$/.test(ansi) ? ansi.length : layOut(ansi).core.buffers.active.x;
+
+/** The text in some columns of a styled row. */
+export const columnsOf = (ansi: string, from: number, to = SCRATCH_COLS): string =>
+  layOut(ansi).terminal.buffer.active.getLine(0)?.translateToString(true, from, to) ?? '';
+
+/** Plain text cut to a width, with an ellipsis where it was cut. */
+export function clip(text: string, cols: number): string {
+  if (widthOf(text) <= cols) return text;
+  const start = columnsOf(text, 0, Math.max(0, cols - 1));
+  return cols < 1 ? '' : `${widthOf(start) < cols ? start : columnsOf(text, 0, Math.max(0, cols - 2))}…`;
+}
+
+/** The window's cells. Everything is drawn here, and only what changed goes to the terminal. */
+export class Canvas {
+  private readonly cells: { text: string[]; style: string[]; link: string[] };
+  private readonly shown: Canvas['cells'];
+
+  constructor(
+    readonly cols: number,
+    readonly rows: number,
+  ) {
+    const filled = (value: string) => Array<string>(cols * rows).fill(value);
+    this.cells = { text: filled(' '), style: filled(RESET), link: filled('') };
+    this.shown = { text: filled('\0'), style: filled(RESET), link: filled('') };
+  }
+
+  /** Writes styled text at a cell, padded or cut to `cols`. */
+  write(x: number, y: number, cols: number, ansi: string): void {
+    this.copy(layOut(`${ansi}\x1b[K`), { x, y, cols, rows: 1 });
+  }
+
+  /** Copies a screen into a rectangle, from its row `top` and column `left`. */
+  copy(screen: Screen, rect: Rect, top = 0, left = 0): void {
+    const { text, style, link } = this.cells;
+    const cols = Math.min(rect.cols, this.cols - rect.x);
+    for (let y = 0; y < rect.rows && rect.y + y < this.rows && cols > 0; y++) {
+      const line = y + top < screen.terminal.rows ? screen.core.buffers.active.lines.get(y + top) : undefined;
+      const start = (rect.y + y) * this.cols + rect.x;
+      let [fg, bg, sgr] = [0, 0, RESET];
+      for (let x = 0; x < cols; x++) {
+        const from = x + left;
+        const content = line?._data[from * WORDS] ?? 1 << WIDTH_SHIFT;
+        const cellFg = line?._data[from * WORDS + 1] ?? 0;
+        const cellBg = line?._data[from * WORDS + 2] ?? 0;
+        const extended = cellBg & HAS_EXTENDED ? line?._extendedAttrs[from] : undefined;
+        if (cellFg !== fg || cellBg !== bg || extended) {
+          [fg, bg] = [cellFg, cellBg];
+          sgr = fg || bg ? styleOf(fg, bg, extended) : RESET;
+        }
+        const width = content >> WIDTH_SHIFT;
+        const char = content & COMBINED ? line?._combined[from] : String.fromCodePoint(content & CODEPOINT || 32);
+        const isTail = width === 0 && x > 0 && (line?._data[(from - 1) * WORDS] ?? 0) >> WIDTH_SHIFT === 2;
+        text[start + x] = isTail ? TAIL : width === 0 || (width === 2 && x === cols - 1) ? ' ' : (char ?? ' ');
+        style[start + x] = sgr;
+        link[start + x] = extended?._urlId ? screen.links.uriOf(extended._urlId) : '';
+      }
+      // A wide character that was half covered goes altogether.
+      if (rect.x > 0 && widthOf(text[start - 1] ?? '') === 2) text[start - 1] = ' ';
+      if (rect.x + cols < this.cols && text[start + cols] === TAIL) text[start + cols] = ' ';
+    }
+  }
+
+  /** Gives cells another style, keeping their text. */
+  restyle(x: number, y: number, cols: number, sgr: string): void {
+    if (y < this.rows) this.cells.style.fill(sgr, y * this.cols + x, y * this.cols + Math.min(this.cols, x + cols));
+  }
+
+  /** The sequences that bring the terminal up to date. */
+  flush(): string {
+    const { cells, shown } = this;
+    let [out, style, link, cursor] = ['', RESET, '', -1];
+    const differs = (at: number) =>
+      cells.text[at] !== shown.text[at] || cells.style[at] !== shown.style[at] || cells.link[at] !== shown.link[at];
+    for (let at = 0; at < cells.text.length; at++) {
+      const text = cells.text[at] as string;
+      if (!differs(at) && !(cells.text[at + 1] === TAIL && differs(at + 1))) continue;
+      shown.text[at] = text;
+      shown.style[at] = cells.style[at] as string;
+      shown.link[at] = cells.link[at] as string;
+      if (text === TAIL) continue;
+      if (at !== cursor || at % this.cols === 0)
+        out += `\x1b[${Math.floor(at / this.cols) + 1};${(at % this.cols) + 1}H`;
+      if (shown.style[at] !== style) out += shown.style[at];
+      if (shown.link[at] !== link) out += `\x1b]8;;${shown.link[at]}\x1b\\`;
+      [style, link] = [shown.style[at] as string, shown.link[at] as string];
+      // Terminals disagree on the width of emoji and clusters, so both cells are blanked and the next is placed anew.
+      const wide = cells.text[at + 1] === TAIL;
+      out += wide ? `\x1b[2X${text}` : text;
+      cursor = wide || text.length > 1 ? -1 : at + 1;
+    }
+    return out + (link ? '\x1b]8;;\x1b\\' : '') + (style === RESET ? '' : RESET);
+  }
+}

@@ -1,0 +1,63 @@
+import type { Rect } from '../../../projector/manifest/geometry.ts';
+import type { Tui } from '../tui.ts';
+import { drawBorders } from './borders.ts';
+import { drawBox } from './box.ts';
+import { summaryCard, welcomeCard } from './cards.ts';
+import { Sidebar } from './sidebar.ts';
+import { type Button, drawStatusLine } from './status-line.ts';
+
+/** Frames come no closer than this, except after a key, whose echo is drawn as soon as it arrives. */
+const FRAME_MS = 8;
+
+/** Draws the window when something has changed, and remembers where it put what can be clicked. */
+export class Painter {
+  readonly sidebar = new Sidebar();
+  buttons: Button[] = [];
+  overlayRect: Rect = { x: 0, y: 0, cols: 0, rows: 0 };
+  private due: 'all' | 'panes' | null = null;
+  private lastFrame = -Infinity;
+  private closed = false;
+
+  constructor(private readonly tui: Tui) {}
+
+  request(what: 'all' | 'panes'): void {
+    const wait = this.lastFrame + FRAME_MS - performance.now();
+    if (!this.due && wait > 0) setTimeout(() => this.draw(), wait);
+    else if (!this.due) setImmediate(() => this.draw());
+    if (this.due !== 'all') this.due = what;
+  }
+
+  expectEcho(): void {
+    this.lastFrame = -Infinity;
+  }
+
+  close(): void {
+    this.closed = true;
+  }
+
+  private draw(): void {
+    const { tui } = this;
+    const { view, terminal, overlay, focused, card } = tui;
+    const { canvas } = terminal;
+    const all = this.due === 'all';
+    this.due = null;
+    this.lastFrame = performance.now();
+    if (this.closed) return;
+
+    for (const pane of tui.shown.values()) if ((all || pane.stale) && !pane.isUpdating) pane.draw(canvas);
+    if (all) {
+      drawBorders(canvas, view.geometry, focused?.rect);
+      if (view.sidebar) this.sidebar.draw(canvas, view.sidebar, view.manifest.workspaces, view.panes, view.focus);
+      this.buttons = drawStatusLine(canvas, tui, tui.keyboard.afterPrefix);
+    }
+    if (card) {
+      const { title, lines } =
+        card === 'welcome' ? welcomeCard(tui.keymap) : summaryCard([...view.panes.values()], tui.keymap);
+      drawBox(canvas, view.area, title, lines, 'corner');
+    }
+    const drawn = overlay?.draw(canvas, { x: 0, y: 0, cols: canvas.cols, rows: canvas.rows - 1 });
+    if (drawn) this.overlayRect = drawn.rect;
+    const title = focused?.screen?.core._inputHandler._windowTitle.slice(0, 200) || (view.pane?.name ?? 'sarkos');
+    terminal.present(tui.keyboard.isModal ? undefined : focused?.screen, title, drawn ? drawn.cursor : focused?.cursor);
+  }
+}

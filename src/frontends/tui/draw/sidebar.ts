@@ -1,0 +1,96 @@
+import type { Rect } from '../../../projector/manifest/geometry.ts';
+import { panesOf } from '../../../projector/manifest/layout.ts';
+import type { Workspace } from '../../../projector/manifest/manifest.ts';
+import { printable } from '../../../projector/printable.ts';
+import type { PaneView } from '../../../projector/views.ts';
+import { needsUser, runningIn } from '../../pane-label.ts';
+import { type Canvas, clip, widthOf } from './canvas.ts';
+import { accent, bold, dim, green, lookOf, magenta, red } from './theme.ts';
+
+/** A row of the sidebar, drawn only if it is in view, and the pane that a click on it goes to. */
+type Line = { pane?: string; text(): string };
+
+const spread = (left: string, right: string, cols: number) =>
+  left + ' '.repeat(Math.max(1, cols - widthOf(left) - widthOf(right))) + right;
+
+function paneLines(pane: PaneView, number: string, focused: boolean, cols: number): Line[] {
+  const { id, agent, restore } = pane;
+  const [mark, color] = lookOf(pane);
+  const bar = focused ? accent('▌') : ' ';
+  const first = () => {
+    const what = agent ? `${agent.kind} ${agent.status}` : clip(printable(runningIn(pane)), 12);
+    const name = clip(printable(pane.name), cols - 8 - widthOf(what));
+    return spread(
+      `${bar}${dim(number.padStart(2))} ${color(mark)} ${focused ? bold(name) : name}`,
+      (needsUser(pane) ? color : dim)(what),
+      cols - 1,
+    );
+  };
+  const below = (text: string, tint = dim): Line => ({
+    pane: id,
+    text: () => `${bar}     ${tint(clip(printable(text), cols - 7))}`,
+  });
+  const lines: Line[] = [{ pane: id, text: first }];
+  if (agent?.title) lines.push(below(agent.title));
+  if (restore?.outcome === 'resumed') lines.push(below('resumed after restart', (text) => dim(green(text))));
+  else if (restore?.outcome === 'failed') lines.push(below(`failed: ${restore.reason}`, red));
+  else if (restore?.outcome === 'held' && agent?.status !== 'asleep')
+    lines.push(below(`held: ${restore.reason}`, magenta));
+  else if (agent?.candidates) lines.push(below('not identified', magenta));
+  return lines;
+}
+
+/** The list of workspaces, tabs and panes. It scrolls, and follows the focus. */
+export class Sidebar {
+  private top = 0;
+  private followed = '';
+  private shown: Line[] = [];
+
+  scroll(rows: number): void {
+    this.top += rows;
+  }
+
+  paneAt(y: number): string | undefined {
+    return this.shown[y]?.pane;
+  }
+
+  draw(canvas: Canvas, rect: Rect, workspaces: Workspace[], panes: Map<string, PaneView>, focus: string): void {
+    const cols = rect.cols - 1;
+    const lines = workspaces.flatMap(({ name, tabs }, index): Line[] => {
+      const rows = tabs.flatMap((tab, at): Line[] => {
+        const ids = panesOf(tab.layout);
+        const number = String(at + 1);
+        const title = {
+          pane: ids[0],
+          text: () => ` ${dim(number.padStart(2))} ${clip(printable(tab.name), cols - 5)}`,
+        };
+        const own = ids.flatMap((id, nth) => {
+          const pane = panes.get(id);
+          const label = nth || tab.name ? (nth === ids.length - 1 ? '└' : '├') : number;
+          return pane ? paneLines(pane, label, id === focus, cols) : [];
+        });
+        return tab.name ? [title, ...own] : own;
+      });
+      const header = { pane: rows[0]?.pane, text: () => ` ${bold(clip(printable(name), cols - 2))}` };
+      return [...(index ? [{ text: () => '' }] : []), header, ...rows];
+    });
+
+    const last = lines.findLastIndex(({ pane }) => pane === focus);
+    if (this.followed !== focus) this.top = Math.min(Math.max(this.top, last + 3 - rect.rows), last - 4);
+    this.followed = focus;
+    this.top = Math.max(0, Math.min(this.top, lines.length - rect.rows));
+    this.shown = lines.slice(this.top, this.top + rect.rows);
+    const more = (arrow: string, hidden: Line[]): Line => {
+      const out = [...new Set(hidden.map(({ pane }) => pane))].flatMap((id) => panes.get(id ?? '') ?? []);
+      const waiting = out.filter(needsUser).length;
+      return { text: () => ` ${dim(`${arrow} ${out.length} more`)}${waiting ? magenta(`, ${waiting} for you`) : ''}` };
+    };
+    if (this.top > 0) this.shown[0] = more('↑', lines.slice(0, this.top + 1));
+    if (this.top + rect.rows < lines.length)
+      this.shown[rect.rows - 1] = more('↓', lines.slice(this.top + rect.rows - 1));
+    for (let y = 0; y < rect.rows; y++) {
+      canvas.write(rect.x, y, cols, this.shown[y]?.text() ?? '');
+      canvas.write(rect.x + cols, y, 1, dim('│'));
+    }
+  }
+}

@@ -1,0 +1,77 @@
+import { printable } from '../../../projector/printable.ts';
+import { healthWarning } from '../../../projector/views.ts';
+import { needsUser, remarkOn } from '../../pane-label.ts';
+import type { CommandName } from '../commands.ts';
+import type { Tui } from '../tui.ts';
+import { type Canvas, clip, widthOf } from './canvas.ts';
+import { accent, bold, dim, inverse, magenta, red, yellow } from './theme.ts';
+
+/** A part of the status line that runs a command when clicked. */
+export type Button = { x: number; cols: number; command: CommandName };
+type Hint = [command: CommandName, label: string];
+
+const AT_REST: Hint[] = [
+  ['help', 'help'],
+  ['switcher', 'go to'],
+  ['new-tab', 'new tab'],
+  ['detach', 'detach'],
+];
+const AFTER_PREFIX: Hint[] = [
+  ['help', 'all keys'],
+  ['switcher', 'go to'],
+  ['new-tab', 'new tab'],
+  ['split-right', 'split'],
+  ['split-down', 'split down'],
+  ['close', 'close'],
+  ['zoom', 'zoom'],
+  ['next-tab', 'next'],
+  ['attention', 'needs you'],
+  ['scroll', 'scroll'],
+  ['detach', 'detach'],
+];
+
+function leftPart(tui: Tui, cols: number): string {
+  const { view } = tui;
+  const say = (text: string) => ` ${clip(printable(text), cols - 2)} `;
+  const warning = healthWarning(view.health);
+  const scroll = tui.focused?.scrollback;
+  if (tui.message) return inverse(say(tui.message));
+  if (scroll) return inverse(yellow(say(scroll.describe())));
+  if (warning) return inverse(red(say(warning)));
+  if (tui.window.notice) return inverse(say(tui.window.notice));
+  const { pane, home } = view;
+  if (!pane || !home) return '';
+  const { workspace, tab } = home;
+  const place = clip(
+    printable(`${workspace.name} ${workspace.tabs.indexOf(tab) + 1}/${workspace.tabs.length} ${pane.name}`),
+    40,
+  );
+  const remark = pane.state === 'exited' ? 'exited: press Enter to start it again' : remarkOn(pane);
+  const rest = clip(printable([view.isZoomed ? '[zoom]' : '', remark].join(' ').trim()), cols - widthOf(place) - 4);
+  return ` ${bold(place)}  ${needsUser(pane) ? magenta(rest) : dim(rest)}`;
+}
+
+/** Draws the last row: where the user is, or what they should know; and the keys that matter most just now. */
+export function drawStatusLine(canvas: Canvas, tui: Tui, afterPrefix: boolean): Button[] {
+  const { keymap } = tui;
+  const y = canvas.rows - 1;
+  const left = afterPrefix ? inverse(accent(` ${keymap.prefixLabel} `)) : leftPart(tui, canvas.cols);
+  const waiting = [...tui.view.panes.values()].filter(needsUser).length;
+  const urgent: Hint[] = waiting ? [['attention', magenta(`${waiting} for you`)]] : [];
+  const lead = afterPrefix ? '' : dim(`${keymap.prefixLabel} then `);
+  let room = canvas.cols - widthOf(left) - widthOf(lead) - 1;
+  const parts = (afterPrefix ? AFTER_PREFIX : [...urgent, ...AT_REST]).flatMap(([command, label]) => {
+    const text = `${bold(keymap.labelOf(command))} ${label.includes('\x1b') ? label : dim(label)}  `;
+    room -= widthOf(text);
+    return room >= 0 && keymap.labelOf(command) ? { command, text, cols: widthOf(text) } : [];
+  });
+  canvas.write(0, y, canvas.cols, left);
+  const total = parts.reduce((sum, { cols }) => sum + cols, 0);
+  let x = afterPrefix ? widthOf(left) + 1 : canvas.cols - total;
+  if (parts.length && lead) canvas.write(x - widthOf(lead), y, widthOf(lead), lead);
+  return parts.map(({ command, text, cols }) => {
+    canvas.write(x, y, cols, text);
+    x += cols;
+    return { x: x - cols, cols, command };
+  });
+}

@@ -1,0 +1,37 @@
+import { findPaths } from '../../platform/paths.ts';
+import { loadSettings } from '../../platform/settings.ts';
+import type { Client } from '../../protocol/client.ts';
+import { setupOffer } from '../offer-setup.ts';
+import { Window } from '../window.ts';
+import { Keymap } from './keymap.ts';
+import { Tui } from './tui.ts';
+import { View } from './view.ts';
+
+/** Finds or opens the pane to show first. A new one should have `size`. */
+export type ChoosePane = (client: Client, size?: { cols: number; rows: number }) => Promise<string>;
+
+/** A window that opens later than this after a restore shows no summary of it. */
+const SUMMARY_MS = 15 * 60_000;
+
+/** Runs the TUI until the user leaves, through any restarts of the daemon. Resolves to why it ended. */
+export function openTui(choose: ChoosePane): Promise<string> {
+  const { config } = findPaths();
+  const { settings, problems } = loadSettings(config);
+  const keymap = new Keymap(settings.keys);
+  const window = new Window();
+  const view = new View();
+  view.size = { cols: process.stdout.columns, rows: process.stdout.rows };
+  view.wantsSidebar = settings.sidebar ?? null;
+  window.notify([...problems, ...keymap.problems.map((problem) => `${config}: ${problem}`)][0] ?? null);
+
+  return window.run(async (client) => {
+    view.focus ||= await choose(client, view.tabSize);
+    const { restore, problems: known } = await client.request('status', {});
+    const offer = setupOffer();
+    if (!window.notice) window.notify(known[0] ?? offer);
+    const tui = new Tui(client, window, view, keymap);
+    tui.card = restore && Date.now() - restore.time < SUMMARY_MS ? 'summary' : offer ? 'welcome' : null;
+    tui.arrange({ type: 'layout.focused', pane: view.focus });
+    return tui.ended;
+  });
+}
