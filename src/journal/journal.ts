@@ -1,9 +1,9 @@
 import { BehaviorSubject } from 'rxjs';
 import { encode } from './codec.ts';
-import type { Event, Fact, Health, Stamp } from './events.ts';
+import { type Event, type Fact, type Health, isControl, isScreen, type Stamp } from './events.ts';
 import { type Bounds, isPrecious, keyOf, type Range, rangesOf, TAILS } from './keys.ts';
 import type { Link } from './reader.ts';
-import type { Put, Stores } from './store.ts';
+import type { Put, Store, Stores } from './store.ts';
 
 export interface Clock {
   now(): number;
@@ -27,6 +27,12 @@ const BATCH_BYTES = 1 << 20;
 const RETRY_MS = 1000;
 /** Past this much unwritten output, it is dropped and the loss is recorded. Screens still have it. */
 const MAX_QUEUED_BYTES = 32 << 20;
+/** What a queued event takes in memory besides its data, which for a spinner is nearly all of it. */
+const EVENT_BYTES = 400;
+
+/** What an event counts towards the limit of the queue. A control event is never dropped, so it counts nothing. */
+const weightOf = (event: Event): number =>
+  isControl(event) ? 0 : EVENT_BYTES + (event.type === 'output' ? event.data.length : 0);
 
 /**
  * Appends events in synced batches, one batch at a time, and never makes the caller wait.
@@ -40,6 +46,9 @@ export class Journal {
   private queuedBytes = 0;
   private waiters: ((synced: boolean) => void)[] = [];
   private writing: Promise<boolean> | null = null;
+  private readonly clearing = new Set<Promise<boolean>>();
+  /** LevelDB acknowledges the writes that follow a failure and loses them, so a batch checks that this is unchanged. */
+  private lastFailure: { error: unknown } | null = null;
   private cancelTimer: (() => void) | null = null;
   private closed = false;
 
@@ -66,7 +75,7 @@ export class Journal {
 
   append(event: Event): void {
     this.queue.push(event);
-    if (event.type === 'output') this.queuedBytes += event.data.length;
+    this.queuedBytes += weightOf(event);
     if (this.queuedBytes > MAX_QUEUED_BYTES) this.dropOutput();
     this.schedule(this.queuedBytes >= BATCH_BYTES ? 0 : BATCH_MS);
   }
@@ -90,7 +99,9 @@ export class Journal {
 
   /** Deletes a range, and resolves to whether it could. What covers the deletion must be synced first. */
   clear(bounds: Bounds): Promise<boolean> {
-    return this.onStores(bounds, 'clear');
+    const cleared = this.onStores(bounds, 'clear').finally(() => this.clearing.delete(cleared));
+    this.clearing.add(cleared);
+    return cleared;
   }
 
   compact(bounds: Bounds): Promise<boolean> {
@@ -146,6 +157,7 @@ export class Journal {
     const { main, copy } = this.stores;
     let events: Event[] = [];
     let waiters: typeof this.waiters = [];
+    const failure = this.lastFailure;
     try {
       if (recovering) await all([main.recover(), copy.recover()]);
       events = this.queue.splice(0);
@@ -155,22 +167,30 @@ export class Journal {
       const batch = puts.concat(this.values.splice(0));
       const precious = batch.filter(({ key }) => isPrecious(key));
       // In this order, so that a copy that is ahead can only mean damage.
-      await main.write(batch);
-      if (precious.length) await copy.write(precious);
+      await this.writeSurely(main, batch, failure);
+      if (precious.length) await this.writeSurely(copy, precious, failure);
       for (const [range, seq] of tails) this.tails.set(range, seq);
       if (recovering) this.health$.next({ state: 'ok' });
       for (const resolve of waiters) resolve(true);
       return true;
     } catch (error) {
       this.queue = events.concat(this.queue);
-      for (const event of events) if (event.type === 'output') this.queuedBytes += event.data.length;
+      for (const event of events) this.queuedBytes += weightOf(event);
       this.fallBehind(error);
       for (const resolve of waiters) resolve(false);
       return false;
     }
   }
 
+  /** A clear is a write too, so a batch that overlapped one is safe only once that is known to have succeeded. */
+  private async writeSurely(store: Store, batch: Put[], knownFailure: typeof this.lastFailure): Promise<void> {
+    await store.write(batch);
+    await Promise.all(this.clearing);
+    if (this.lastFailure !== knownFailure) throw this.lastFailure?.error;
+  }
+
   private fallBehind(error: unknown): void {
+    this.lastFailure = { error };
     this.values = [];
     for (const resolve of this.waiters.splice(0)) resolve(false);
     const cause = error instanceof Error ? error.message : String(error);
@@ -196,17 +216,16 @@ export class Journal {
   private dropOutput(): void {
     const bytes = new Map<string, number>();
     for (const event of this.queue) {
-      if (event.type === 'output') bytes.set(event.pane, (bytes.get(event.pane) ?? 0) + event.data.length);
+      if (isScreen(event)) bytes.set(event.pane, (bytes.get(event.pane) ?? 0) + weightOf(event));
     }
     const [pane, dropped] = [...bytes].reduce((a, b) => (b[1] > a[1] ? b : a));
-    const isLost = (event: Event) =>
-      (event.type === 'output' || event.type === 'output.dropped') && event.pane === pane;
+    const isLost = (event: Event) => isScreen(event) && !isControl(event) && event.pane === pane;
     const last = this.queue.findLast(isLost);
     this.queue = this.queue.flatMap((event): Event[] => {
       if (event === last) return [{ seq: event.seq, time: event.time, type: 'output.dropped', pane }];
       return isLost(event) ? [] : [event];
     });
-    this.queuedBytes -= dropped;
+    this.queuedBytes -= dropped - EVENT_BYTES;
   }
 }
 
