@@ -11,16 +11,19 @@ import { agents } from './rows/agents.ts';
 import { commands } from './rows/commands.ts';
 import { flood } from './rows/flood.ts';
 import { memory } from './rows/memory.ts';
+import { powerCuts } from './rows/power-cuts.ts';
 import { restore } from './rows/restore.ts';
 
-const benchmarks = new Map<string, Benchmark>(Object.entries({ flood, agents, memory, restore, commands }));
+const defaults = { flood, agents, memory, restore, commands };
+/** Power cuts need root and many minutes, so they run only by name. */
+const benchmarks = new Map<string, Benchmark>(Object.entries({ ...defaults, 'power-cuts': powerCuts }));
 
 function refuse(reason: string): never {
   console.error(`bench: ${reason}`);
   process.exit(2);
 }
 
-const names = process.argv.length > 2 ? process.argv.slice(2) : [...benchmarks.keys()];
+const names = process.argv.length > 2 ? process.argv.slice(2) : Object.keys(defaults);
 const chosen = names.map((name) => ({
   name,
   measure:

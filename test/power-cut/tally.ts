@@ -1,0 +1,12 @@
+/** What a series of power cuts came to. */
+export type Tally = {
+  cuts: { start: number; load: number; flood: number; agent: number };
+  /** Cuts that fell while LevelDB's log showed a table being written or compacted. */
+  inCompaction: number;
+  commands: number;
+  conversations: number;
+  verified: number;
+  /** For each cut with panes printing, the age of the oldest line that was lost. */
+  lossesMs: number[];
+  failures: string[];
+};
