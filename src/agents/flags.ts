@@ -18,10 +18,12 @@ const isFlag = (word: string | undefined) => word !== undefined && word.length >
  */
 export function parseFlags(args: string[], table: FlagTable): CommandLine {
   const line: CommandLine = { flags: [], positionals: [], unclear: [] };
-  const rest = [...args];
-  for (let word = rest.shift(); word !== undefined; word = rest.shift()) {
+  // Reversed, because taking from the front of a long array is slow.
+  const rest = args.toReversed();
+  const isValueNext = () => rest.length > 0 && !isFlag(rest.at(-1));
+  for (let word = rest.pop(); word !== undefined; word = rest.pop()) {
     if (word === '--') {
-      line.positionals.push(...rest.splice(0));
+      line.positionals = line.positionals.concat(rest.splice(0).reverse());
     } else if (!isFlag(word)) {
       line.positionals.push(word);
     } else if (/^--[^=\s]+=/.test(word)) {
@@ -31,15 +33,17 @@ export function parseFlags(args: string[], table: FlagTable): CommandLine {
       const name = word.slice(0, 2);
       const attached = table.get(name) === 'none' ? [] : [word.slice(2).replace(/^=/, '')];
       line.flags.push({ name, values: attached, words: attached.length ? [word] : [name] });
-      if (!attached.length) rest.unshift(`-${word.slice(2)}`);
+      if (!attached.length) rest.push(`-${word.slice(2)}`);
     } else if (/\s/.test(word)) {
       line.positionals.push(word);
     } else {
       const arity = table.get(word);
-      const valueNext = rest.length > 0 && !isFlag(rest[0]);
-      const values = rest.splice(0, arity === 'one' || arity === 'many' || (arity === 'optional' && valueNext) ? 1 : 0);
-      while (arity === 'many' && rest.length && !isFlag(rest[0])) values.push(...rest.splice(0, 1));
-      if (!arity && valueNext) line.unclear.push(word);
+      const needsValue = arity === 'one' || arity === 'many';
+      // Written again without its value, it would swallow whatever came next.
+      if (needsValue && !rest.length) break;
+      const values = needsValue || (arity === 'optional' && isValueNext()) ? rest.splice(-1) : [];
+      while (arity === 'many' && isValueNext()) values.push(...rest.splice(-1));
+      if (!arity && isValueNext()) line.unclear.push(word);
       else line.flags.push({ name: word, values, words: [word, ...values] });
     }
   }
@@ -47,7 +51,10 @@ export function parseFlags(args: string[], table: FlagTable): CommandLine {
 }
 
 export const has = (flags: Flag[], names: string): boolean => flags.some(named(names));
-export const named = (names: string) => (flag: Flag) => wordsOf(names).includes(flag.name);
+export function named(names: string): (flag: Flag) => boolean {
+  const wanted = wordsOf(names);
+  return (flag) => wanted.includes(flag.name);
+}
 export const written = (flags: Flag[]): string[] => flags.flatMap((flag) => flag.words);
 export const without = (flags: Flag[], test: (flag: Flag) => boolean): Flag[] => flags.filter((flag) => !test(flag));
 

@@ -32,5 +32,7 @@ export function encodeKey(key: string, modes: KeyModes): string | null {
   }
   if (shift && name === 'tab') return '\x1b[Z';
   const control = char === '?' ? '\x7f' : /[ @-~]/.test(char) ? String.fromCharCode(char.charCodeAt(0) & 0x1f) : char;
-  return (alt ? '\x1b' : '') + (ctrl ? control : shift ? char.toUpperCase() : char);
+  // The capital of some letters, such as ß, is two.
+  const capital = char.toUpperCase().length === char.length ? char.toUpperCase() : char;
+  return (alt ? '\x1b' : '') + (ctrl ? control : shift ? capital : char);
 }

@@ -18,8 +18,9 @@ export const COMMANDS = wordsOf(`agents exec e review login logout mcp mcp-serve
 const ONCE = '--last --all --include-non-interactive --worktree -i --image -C --cd';
 
 const setting = ({ name, values }: Flag) => (name === '-c' || name === '--config' ? (values[0] ?? '') : '');
-const isProse = (flag: Flag) => /^\s*(\w*instructions|compact_prompt)\s*=/.test(setting(flag));
-const isSecret = (flag: Flag) => /^[^=]*(bearer_token|api_key|http_headers[^=]*)\s*=/.test(setting(flag));
+const keyOf = (flag: Flag) => /^([^=]*)=/.exec(setting(flag))?.[1]?.trim() ?? '';
+const isProse = (flag: Flag) => /^(\w*instructions|compact_prompt)$/.test(keyOf(flag));
+const isSecret = (flag: Flag) => /(bearer_token|api_key)$|http_headers/.test(keyOf(flag));
 
 export function parse(args: string[]): Arguments | null {
   const line = parseFlags(args, FLAGS);

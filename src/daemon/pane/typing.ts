@@ -13,6 +13,20 @@ const EXIT = /(?:^|[;&|])\s*(?:exit|logout)(?:\s+\d+)?\s*$/;
 /** Only the end of a line, and of a large input, decides anything. */
 const KEPT_CHARACTERS = 64;
 const LOOKED_AT_BYTES = 4096;
+const PASTE_START = '\x1b[200~';
+const PASTE_END = '\x1b[201~';
+
+/** The end of an input. Where that begins inside a paste, the paste is emptied, so that its lines are not read as keys. */
+function endOf(input: Buffer): string {
+  const from = Math.max(0, input.length - LOOKED_AT_BYTES);
+  const opened = from ? input.lastIndexOf(PASTE_START, from - 1) : -1;
+  if (opened < 0) return input.toString('latin1', from);
+  const closed = input.indexOf(PASTE_END, opened);
+  if (closed < 0) return PASTE_START;
+  return closed + PASTE_END.length > from
+    ? PASTE_START + input.toString('latin1', closed)
+    : input.toString('latin1', from);
+}
 
 /** Tells what kind of act the user's keys add up to. The keys themselves go no further than this object. */
 export class Typing {
@@ -25,8 +39,9 @@ export class Typing {
 
   /** Returns what the keys submitted, in order, or null if they were not the user's keys at all. */
   read(bytes: Uint8Array): Act['kind'][] | null {
-    const text = Buffer.from(bytes.subarray(-LOOKED_AT_BYTES)).toString('latin1');
-    const tokens = (text.match(TOKEN) ?? []).filter((token) => !REPORT.test(token));
+    const tokens = (endOf(Buffer.from(bytes.buffer, bytes.byteOffset, bytes.length)).match(TOKEN) ?? []).filter(
+      (token) => !REPORT.test(token),
+    );
     return tokens.length ? tokens.flatMap((token) => this.press(token) ?? []) : null;
   }
 

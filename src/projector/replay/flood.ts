@@ -20,8 +20,9 @@ function linesBefore(text: string, start: number, end: number, lines: number): n
   if (end - start <= lines) return -1;
   let at = end - 1;
   for (let count = 0; count < lines && at > start; count++) at = text.lastIndexOf('\n', at - 1);
-  const cut = at > start ? text.lastIndexOf('\r\n', at - 1) : -1;
-  return cut >= start ? cut + 2 : -1;
+  // In a slice, or each run of bare line feeds would search all the text before it.
+  const cut = text.slice(start, at + 1).lastIndexOf('\r\n');
+  return cut >= 0 ? start + cut + 2 : -1;
 }
 
 /** The runs that have more than `lines` lines, in order. */

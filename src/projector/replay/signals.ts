@@ -4,7 +4,7 @@
 export type Signal = { code: number; text: string };
 
 /** Everything that a terminal may have to answer. It errs towards finding too much. */
-export const QUERY = /\x1b(?:\[(?:[?>=]?[0-9;]*(?:[cnt]|\$p)|>[0-9]*q|\?u)|][0-9;]+\?|P[$+]q[^\x1b]*\x1b)/;
+export const QUERY = /\x1b(?:\[(?:[?>=]?[0-9;]*(?:[cnt]|\$p)|>[0-9]*q|\?u)|][0-9;]+\?|P[$+]q[^\x07\x18\x1a\x1b]*\x1b)/;
 
 const OSC = /\x1b](0|2|7501|7750);([^\x07\x18\x1a\x1b]{0,8192})(?:\x07|\x1b\\)/g;
 const UNFINISHED = /\x1b(?:\[[0-?]*[ -/]*|[\]P][^\x07\x18\x1a\x1b]*\x1b?)?$/;
