@@ -154,7 +154,6 @@ export class PowerCuts {
   }
 
   private async verify(): Promise<void> {
-    if (!(await this.world.run('journal', '--help')).stdout.includes('verify')) return;
     const { code, stdout, stderr } = await this.world.run('journal', 'verify');
     this.tally.verified++;
     if (code) this.fail(`journal verify exited with ${code}: ${stdout}${stderr}`);
