@@ -40,6 +40,7 @@ export const powerCuts: Benchmark = async ({ scratch, sarkos }) => {
       sarkos: `${failures.length} lost or failed`,
       goal: 'none',
       met: !failures.length,
+      limit: `a repair followed ${tally.repairedAt.length ? `cuts ${tally.repairedAt.join(', ')}` : 'no cut'}`,
     },
     {
       work: `output lost, in ${losses.length} cuts`,

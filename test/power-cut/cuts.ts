@@ -1,8 +1,11 @@
 import { type ChildProcess, spawn } from 'node:child_process';
 import { randomBytes } from 'node:crypto';
+import { readdirSync } from 'node:fs';
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { expect, onTestFinished, vi } from 'vitest';
+import { damagedFolder } from '../../src/journal/salvage.ts';
+import { unlessAbsent } from '../../src/platform/files.ts';
 import { findPaths } from '../../src/platform/paths.ts';
 import { Client } from '../../src/protocol/client.ts';
 import type { Random } from '../simulation/random.ts';
@@ -27,13 +30,14 @@ function kindOf(cut: number): keyof Tally['cuts'] {
 export class PowerCuts {
   private readonly tally: Tally = {
     cuts: { start: 0, load: 0, flood: 0, agent: 0 },
-    ...{ inCompaction: 0, commands: 0, conversations: 0, verified: 0, lossesMs: [], failures: [] },
+    ...{ inCompaction: 0, commands: 0, conversations: 0, verified: 0, repairedAt: [], lossesMs: [], failures: [] },
   };
   private readonly volume: Volume;
   private readonly commands: Commands;
   private readonly printers: Printer[];
   private cut = 0;
   private startMs = 400;
+  private lastKept: string | null | undefined;
   /** What the next full start has to show. */
   private owed: { cutAt: number; sessionId?: string } | null = null;
 
@@ -85,6 +89,10 @@ export class PowerCuts {
     if (client === true) throw new Error(`the daemon did not start after ${this.cut} cuts: ${await printed}`);
     await client.request('status', {});
     this.startMs = performance.now() - began;
+    const damaged = damagedFolder(findPaths(this.world.env).journal);
+    const kept = unlessAbsent(() => readdirSync(damaged).sort().at(-1));
+    if (kept && kept !== this.lastKept) this.tally.repairedAt.push(this.cut - 1);
+    this.lastKept = kept;
     return client;
   }
 

@@ -6,6 +6,8 @@ export type Tally = {
   commands: number;
   conversations: number;
   verified: number;
+  /** The cuts after which a start took the journal for damaged, and repaired it. */
+  repairedAt: number[];
   /** For each cut with panes printing, the age of the oldest line that was lost. */
   lossesMs: number[];
   failures: string[];

@@ -1,6 +1,9 @@
 import { expect } from 'vitest';
 import type { ScreenEvent, Stamp } from '../../src/journal/events.ts';
 import { CONTROL, numberOf } from '../../src/journal/keys.ts';
+import { catchUpCopy } from '../../src/journal/mend.ts';
+import { lastControlEvent } from '../../src/journal/open.ts';
+import { Reader } from '../../src/journal/reader.ts';
 import { evolve } from '../../src/projector/manifest/evolve.ts';
 import { emptyManifest } from '../../src/projector/manifest/manifest.ts';
 import { capture } from '../../src/projector/replay/capture.ts';
@@ -34,6 +37,11 @@ export function plainFold(events: ScreenEvent[]): string {
 
 /** Starts a life on what a cut left, checks it against the ledger, and strikes from that what was rightly lost. */
 export async function audit(life: Life, image: Image): Promise<void> {
+  const { stores } = life.disk;
+  const copied = await lastControlEvent(stores.copy);
+  const written = await lastControlEvent(stores.main);
+  expect(copied, 'the copy is ahead, which a start takes for damage').toBeLessThanOrEqual(written);
+  if (copied < written) await catchUpCopy(stores, copied);
   await life.start();
   const { ledger, recorder } = life;
   const { manifest } = recorder;
@@ -43,9 +51,12 @@ export async function audit(life: Life, image: Image): Promise<void> {
   );
   ledger.control = upTo(ledger.control, manifest.seq);
   expect(manifest, 'the manifest is not the fold of a prefix').toEqual(ledger.control.reduce(evolve, emptyManifest));
-  const stored: number[] = [];
-  for await (const { seq } of recorder.reader.events(CONTROL)) stored.push(seq);
-  expect(stored, 'a checkpoint hides lost commands').toEqual(ledger.control.map(({ seq }) => seq));
+  for (const store of Object.values(stores)) {
+    const alone = new Reader({ main: store, copy: store }, (damage) => life.damage.push(damage));
+    const stored: number[] = [];
+    for await (const { seq } of alone.events(CONTROL)) stored.push(seq);
+    expect(stored, 'a command is lost from one store').toEqual(ledger.control.map(({ seq }) => seq));
+  }
 
   for (const [pane, events] of Object.entries(ledger.screens)) {
     const { seq, text } = await life.read(pane);

@@ -59,7 +59,7 @@ describe.each(seeds)('with seed %i', (seed) => {
 });
 
 test('the checks catch a store that hides a failed write', async () => {
-  await expect(failEach(firstSeed, 'lie')).rejects.toThrow(/lie at operation \d+, a write: .*(is lost|hides lost)/);
+  await expect(failEach(firstSeed, 'lie')).rejects.toThrow(/lie at operation \d+, a write: .*(is lost|copy is ahead)/);
 });
 
 test('a screen that could not be read during an outage is whole again after it', async () => {
