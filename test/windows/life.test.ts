@@ -21,7 +21,7 @@ describe.skipIf(!hasTmux)('a window', () => {
     terminal.keys('echo "back $((1 + 1))"', 'Enter');
     await expect.poll(terminal.screen).toContain('back 2');
     expect(await world.history('a')).not.toContain('stray');
-    terminal.keys('C-\\');
+    terminal.keys('C-\\', 'd');
     await expect.poll(terminal.screen).toMatch(/^\[detached]/);
     await expect.poll(() => world.events('--type', 'window.left')).toHaveLength(1);
   });
@@ -33,7 +33,7 @@ describe.skipIf(!hasTmux)('a window', () => {
     await expect.poll(() => opened(world)).toMatchObject([{ seat: { on: 'desktop', terminal: null } }]);
     await world.sarkos('stop');
     await expect.poll(terminal.screen).toContain('waiting for the daemon');
-    terminal.keys('C-\\');
+    terminal.keys('C-\\', 'd');
     await expect.poll(terminal.screen).toMatch(/^\[detached]/);
     await world.sarkos('start');
     expect(await world.events('--type', 'window.left')).toHaveLength(1);
