@@ -92,12 +92,13 @@ const rename =
   };
 
 function close(tui: Tui, what: string, panes: PaneView[]): void {
-  const end = () => tui.attempt(() => Promise.all(panes.map(({ id }) => tui.client.request('close', { pane: id }))));
-  const running = panes.filter(({ agent, program }) => agent || program).map(runningIn);
-  if (running.length)
-    tui.open(
-      askSure(`Close the ${what}?`, `${running.map((name) => name || 'a program').join(', ')} is still there.`, end),
+  const end = () =>
+    tui.settle(
+      () => Promise.all(panes.map(({ id }) => tui.client.request('close', { pane: id }))),
+      () => panes.every(({ id }) => !tui.view.panes.has(id)),
     );
+  const running = panes.filter(({ agent, program }) => agent || program).map((pane) => runningIn(pane) || 'a program');
+  if (running.length) tui.open(askSure(`Close the ${what}?`, `This ends ${running.join(', ')}.`, end));
   else end();
 }
 
@@ -125,7 +126,7 @@ export const COMMANDS = {
       1,
     );
     if (next && next !== pane) tui.focus(next.id);
-    else tui.say('No other agent needs you');
+    else tui.say(needsUser(pane) ? 'No other agent needs you' : 'No agent needs you');
   }),
   'last-pane': command('Back to the last pane', 'Tab', (tui) => tui.focus(tui.view.previous)),
   'new-tab': command('New tab', 'c', (tui, { id, cwd }) =>
@@ -168,9 +169,10 @@ export const COMMANDS = {
       ),
     ),
   ),
-  'break-pane': command('Move the pane to a new tab', '!', (tui, { id, workspace }) =>
-    tui.arrange({ type: 'layout.moved', pane: id, place: { folder: workspace } }),
-  ),
+  'break-pane': command('Move the pane to a new tab', '!', (tui, { id, workspace }) => {
+    if (tui.view.unzoomed.panes.size < 2) tui.say('The pane has a tab to itself already');
+    else tui.arrange({ type: 'layout.moved', pane: id, place: { folder: workspace } });
+  }),
   'rename-pane': command('Rename the pane', 'r', rename('pane')),
   'rename-tab': command('Rename the tab', ',', rename('tab')),
   'rename-workspace': command('Rename the workspace', '$', rename('workspace')),
@@ -182,9 +184,11 @@ export const COMMANDS = {
       [...tui.view.panes.values()].filter((each) => each.tab === tab),
     ),
   ),
-  scroll: command('Scroll back and copy', '[', (tui) => tui.focused?.scroll('keys')),
-  'page-up': command('Scroll back a page', 'PageUp', (tui) => tui.focused?.scroll('keys').press('PageUp')),
-  search: command('Search the scrollback', '/', (tui) => tui.focused?.scroll('keys').press('/')),
+  scroll: command('Scroll back and copy', '[', (tui) => tui.withScreen((pane) => pane.scroll('keys'))),
+  'page-up': command('Scroll back a page', 'PageUp', (tui) =>
+    tui.withScreen((pane) => pane.scroll('keys').press('PageUp')),
+  ),
+  search: command('Search the scrollback', '/', (tui) => tui.withScreen((pane) => pane.scroll('keys').press('/'))),
   resume: command("Resume the pane's conversation", 'R', (tui, { id }) =>
     tui.goTo(() => tui.client.request('resume', { wanted: id })),
   ),
@@ -192,7 +196,7 @@ export const COMMANDS = {
   restart: command('Restart the agent', '', request('restart')),
   sidebar: command('Show or hide the sidebar', 'b', (tui) => tui.toggleSidebar()),
   help: command('List the keys', '?', (tui) => {
-    const line = (key: string, title: string) => `${bold(key.padEnd(7))}${title}`;
+    const line = (key: string, title: string) => `${bold(key.padEnd(7))} ${title}`;
     const bound = entries().filter(([name]) => tui.keymap.labelOf(name));
     const extra = [line('1 to 9', 'That tab'), line(tui.keymap.prefixLabel, 'Send it to the program')];
     tui.open(

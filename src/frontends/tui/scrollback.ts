@@ -26,6 +26,7 @@ export class Scrollback {
   private below = 0;
   private spot: Spot;
   private anchor: Spot | null = null;
+  private wholeRows = false;
   private query = '';
   private searchFrom: Spot | null = null;
   private missed = false;
@@ -54,9 +55,13 @@ export class Scrollback {
       : undefined;
   }
 
+  get isSearching(): boolean {
+    return this.searchFrom !== null;
+  }
+
   describe(): string {
     if (this.searchFrom) return `Search: ${this.query}${this.missed ? '   (not found)' : ''}`;
-    const place = `${this.below} rows up${this.missed ? `, no more "${this.query}"` : ''}`;
+    const place = `${this.below} ${this.below === 1 ? 'row' : 'rows'} up${this.missed ? `, no more "${this.query}"` : ''}`;
     return `${place} · ${this.openedBy === 'keys' ? '/ search, n N next, v select, y copy, q leave' : 'drag to copy, type to go back'}`;
   }
 
@@ -83,8 +88,9 @@ export class Scrollback {
         await this.moveTo({ row: this.spot.row + rows, col: this.spot.col + cols });
       else if (PAGES[key]) await this.shift(Math.trunc((PAGES[key] ?? 0) * (this.pane.rect.rows - 1)));
       else if (key === '/' || key === '?') [this.searchFrom, this.query] = [this.spot, ''];
+      else if (key === 'V') [this.anchor, this.wholeRows] = [this.anchor ? null : this.spot, true];
       else if (key === 'n' || key === 'N') await this.findFrom(this.spot, key === 'n' ? 1 : -1);
-      else if (key === 'v' || key === 'Space') this.anchor = this.anchor ? null : this.spot;
+      else if (key === 'v' || key === 'Space') [this.anchor, this.wholeRows] = [this.anchor ? null : this.spot, false];
       else if (key === 'y' || key === 'Enter') this.copy(true);
       else if (key === 'q' || key === 'Escape' || key === 'C-c') this.leave();
     });
@@ -101,6 +107,7 @@ export class Scrollback {
   point(action: 'down' | 'drag' | 'up' | 'word', col: number, line: number): void {
     this.act(async () => {
       await this.moveTo({ row: this.below + this.pane.rect.rows - 1 - line, col });
+      this.wholeRows = false;
       if (action === 'down') this.anchor = this.spot;
       if (action === 'word') {
         const ansi = this.rows.ansiAt(this.spot.row);
@@ -115,13 +122,18 @@ export class Scrollback {
   private get selection(): [Spot, Spot] | null {
     const { anchor, spot } = this;
     if (!anchor) return null;
-    return (anchor.row - spot.row || spot.col - anchor.col) >= 0 ? [anchor, spot] : [spot, anchor];
+    const [first, last] = (anchor.row - spot.row || spot.col - anchor.col) >= 0 ? [anchor, spot] : [spot, anchor];
+    if (!this.wholeRows) return [first, last];
+    return [
+      { ...first, col: 0 },
+      { ...last, col: this.pane.rect.cols - 1 },
+    ];
   }
 
   private act(action: () => Promise<void>): void {
     const done = this.actions.then(action);
     this.actions = done.catch(() => this.leave());
-    this.tui.attempt(() => done);
+    this.tui.attempt(() => this.tui.input.during(done));
   }
 
   private leave(): void {

@@ -2,28 +2,30 @@ import type { Arrangement } from '../../journal/events.ts';
 import { messageOf } from '../../platform/files.ts';
 import type { Colors } from '../../projector/replay/answers.ts';
 import type { Client } from '../../protocol/client.ts';
-import type { Done, Method, Params } from '../../protocol/requests.ts';
+import type { Done, Method, Params, State } from '../../protocol/requests.ts';
 import type { Window } from '../window.ts';
 import { COMMANDS, type CommandName } from './commands.ts';
 import { Painter } from './draw/painter.ts';
 import { Keyboard } from './input/keyboard.ts';
 import { Pointer } from './input/pointer.ts';
+import { InputQueue } from './input/queue.ts';
 import type { Token } from './input/tokens.ts';
 import type { Keymap } from './keymap.ts';
 import { OuterTerminal } from './outer-terminal.ts';
 import type { Overlay } from './overlays/overlay.ts';
 import { ShownPane } from './shown-pane.ts';
-import type { View } from './view.ts';
+import { sizeOf, type View } from './view.ts';
 
 const MESSAGE_MS = 5000;
-/** Input waits at most this long for a pane that is being opened. */
-const OPENING_MS = 3000;
+
+const openWindows = ({ manifest }: State) => manifest.windows.filter(({ state }) => state === 'open').length;
 
 /** The window for the length of one connection to the daemon. */
 export class Tui {
   readonly terminal: OuterTerminal;
   readonly painter = new Painter(this);
   readonly keyboard = new Keyboard(this);
+  readonly input = new InputQueue({ handle: (token) => this.handle(token), flush: () => this.flushInput() });
   readonly shown = new Map<string, ShownPane>();
   /** Resolves with the reason when the user is done, and rejects when the connection closes. */
   readonly ended: Promise<string>;
@@ -34,9 +36,10 @@ export class Tui {
   private readonly pointer = new Pointer(this);
   private messageTimer: NodeJS.Timeout | undefined;
   private readonly colors: Partial<Colors> = {};
-  /** The pane to go to once the daemon lists it, and the input that waits for that. */
-  private awaited: string | null = null;
-  private queued: Token[] | null = [];
+  /** Changes that the window shows already, and the daemon has yet to confirm. */
+  private readonly unconfirmed = new Set<Arrangement>();
+  private state: State | undefined;
+  private started!: () => void;
   private outgoing: { pane: string; bytes: string } | null = null;
 
   constructor(
@@ -45,22 +48,18 @@ export class Tui {
     readonly view: View,
     readonly keymap: Keymap,
   ) {
-    this.terminal = new OuterTerminal({ input: (tokens) => this.receive(tokens), resize: () => this.layOut() });
+    this.terminal = new OuterTerminal({ input: (tokens) => this.input.add(tokens), resize: () => this.layOut() });
     window.onNotice = () => this.redraw();
-    const state = client.subscribe('state', {}, (next) => {
-      view.update(next);
-      if (!view.pane) this.focus(view.panes.keys().next().value ?? '');
-      if (!view.pane) return this.finish('no panes are left');
-      this.layOut();
-      if (this.awaited !== '') this.arrive();
+    this.input.during(new Promise<void>((resolve) => (this.started = resolve)));
+    const state = client.subscribe('state', {}, (next) => this.update(next));
+    const asked = client.subscribe('shows', {}, ({ from, pane }) => {
+      if (this.isInUseOn(from)) this.goTo(async () => ({ pane }));
     });
-    const asked = client.subscribe(
-      'shows',
-      {},
-      ({ from, pane }) => from === view.focus && this.goTo(async () => ({ pane })),
-    );
     this.ended = new Promise<string>((resolve, reject) => {
-      this.finish = resolve;
+      this.finish = (reason) => {
+        this.input.close();
+        resolve(reason);
+      };
       Promise.all([state.ended, asked.ended]).catch(reject);
     }).finally(() => this.close());
   }
@@ -71,9 +70,11 @@ export class Tui {
 
   redraw(what: 'all' | 'panes' = 'all'): void {
     this.painter.request(what);
+    this.input.recheck();
   }
 
   run(name: CommandName): void {
+    this.flushInput();
     if (this.view.pane) COMMANDS[name].run(this, this.view.pane);
   }
 
@@ -106,8 +107,37 @@ export class Tui {
     this.client.request(method, params).catch((error) => this.say(messageOf(error)));
   }
 
+  /** Shows a change at once, so that the next key builds on it. */
   arrange(change: Arrangement): void {
-    this.tell('arrange', { change });
+    const request = () => this.client.request('arrange', { change });
+    const { manifest } = this.view;
+    // A move cannot be applied twice, as it would be to a state that has it already.
+    if (change.type === 'layout.moved') {
+      this.settle(request, () => this.view.manifest !== manifest);
+      return;
+    }
+    this.unconfirmed.add(change);
+    this.attempt(() => request().finally(() => this.unconfirmed.delete(change)));
+    if (!this.state) return;
+    this.view.apply(change);
+    this.layOut();
+  }
+
+  /** Makes a request, and holds input back until the window shows what came of it. */
+  settle<T>(request: () => Promise<T>, isShown: (answer: T) => boolean, then?: (answer: T) => void): void {
+    const work = async () => {
+      const answer = await request();
+      await this.input.until(() => isShown(answer));
+      then?.(answer);
+    };
+    this.attempt(() => this.input.during(work()));
+  }
+
+  /** Acts on the focused pane once its screen has come, which is a moment after the user turns to it. */
+  withScreen(action: (pane: ShownPane) => void): void {
+    const act = () => this.focused && action(this.focused);
+    if (this.focused?.screen) act();
+    else this.attempt(() => this.input.during(this.input.until(() => Boolean(this.focused?.screen)).then(act)));
   }
 
   focus(id: string): void {
@@ -115,28 +145,23 @@ export class Tui {
     if (id === view.focus || !view.panes.has(id)) return;
     this.reportFocus(false);
     [view.previous, view.focus] = [view.focus, id];
-    this.layOut();
-    this.reportFocus(true);
     this.arrange({ type: 'layout.focused', pane: id });
+    this.reportFocus(true);
   }
 
   /** Goes to the pane that a request opens. Keys typed meanwhile are for that pane, so they wait. */
   goTo(request: () => Promise<Done>): void {
-    this.queued ??= [];
-    this.awaited = '';
-    const giveUp = setTimeout(() => this.arrive(true), OPENING_MS).unref();
-    this.attempt(async () => {
-      try {
-        this.awaited = (await request()).pane;
-      } finally {
-        if (!this.awaited) clearTimeout(giveUp);
-        this.arrive(!this.awaited);
-      }
-    });
+    this.settle(
+      request,
+      ({ pane }) => this.view.panes.has(pane),
+      ({ pane }) => this.focus(pane),
+    );
   }
 
   toggleSidebar(): void {
-    this.view.wantsSidebar = !this.view.sidebar;
+    const wanted = !this.view.sidebar;
+    this.view.wantsSidebar = wanted;
+    if (wanted && !this.view.sidebar) this.say('No room for the sidebar');
     this.layOut();
   }
 
@@ -162,20 +187,27 @@ export class Tui {
     if (outgoing) this.painter.expectEcho();
   }
 
-  private arrive(anyway = false): void {
-    if (this.awaited !== null && !this.view.panes.has(this.awaited) && !anyway) return;
-    if (this.awaited) this.focus(this.awaited);
-    const { queued } = this;
-    [this.awaited, this.queued] = [null, null];
-    if (queued?.length) this.receive(queued);
+  private update(state: State): void {
+    const { view } = this;
+    const [before, focus] = [this.state, view.focus];
+    this.state = state;
+    view.update(state);
+    for (const change of this.unconfirmed) view.apply(change);
+    if (!view.pane) {
+      this.finish('no panes are left');
+      return;
+    }
+    if (view.focus !== focus) this.arrange({ type: 'layout.focused', pane: view.focus });
+    this.layOut();
+    if (before && openWindows(state) < openWindows(before)) this.claimSizes();
+    this.started();
   }
 
-  private receive(tokens: Token[]): void {
-    for (const token of tokens) {
-      if (this.queued) this.queued.push(token);
-      else this.handle(token);
-    }
-    this.flushInput();
+  /** Of several windows on a pane, the one in use is the one whose size it has. */
+  private isInUseOn(id: string): boolean {
+    const [shown, pane] = [this.shown.get(id), this.view.panes.get(id)];
+    const size = shown && sizeOf(shown.rect);
+    return size !== undefined && size.cols === pane?.cols && size.rows === pane.rows;
   }
 
   private handle(token: Token): void {
@@ -183,8 +215,10 @@ export class Tui {
       this.colors[token.which] = token.color;
       const { foreground, background } = this.colors;
       if (foreground && background) this.tell('colors', { foreground, background });
-    } else if (token.type === 'focus') this.reportFocus(token.focused);
-    else {
+    } else if (token.type === 'focus') {
+      if (token.focused) this.claimSizes();
+      this.reportFocus(token.focused);
+    } else {
       if (token.type !== 'mouse' || token.code < 32) this.used();
       if (token.type === 'key') this.keyboard.key(token.bytes);
       else if (token.type === 'paste') this.keyboard.paste(token);
@@ -192,10 +226,14 @@ export class Tui {
     }
   }
 
-  /** Of several windows on a pane, the one in use gives it its size. */
   private used(): void {
     this.window.typed();
     this.clearNotes(null);
+    this.claimSizes();
+  }
+
+  /** Of several windows on a pane, the one in use gives it its size. */
+  private claimSizes(): void {
     for (const pane of this.shown.values()) pane.fit(pane.rect, true);
   }
 
@@ -227,6 +265,7 @@ export class Tui {
   }
 
   private close(): void {
+    this.input.close();
     this.flushInput();
     this.painter.close();
     for (const pane of this.shown.values()) pane.close();

@@ -1,7 +1,8 @@
-import type { Health } from '../../journal/events.ts';
+import type { Arrangement, Health } from '../../journal/events.ts';
 import { arrange, type Geometry, type Rect } from '../../projector/manifest/geometry.ts';
 import { focusOf, locate, panesOf } from '../../projector/manifest/layout.ts';
 import { emptyManifest, type Manifest } from '../../projector/manifest/manifest.ts';
+import { rearrange } from '../../projector/manifest/rearrange.ts';
 import { listPanes, type PaneView } from '../../projector/views.ts';
 import type { State } from '../../protocol/requests.ts';
 
@@ -29,15 +30,23 @@ export class View {
   /** Takes a new state. If the focused pane has gone, the focus goes to the nearest that is left. */
   update({ manifest, health }: State): void {
     const { home } = this;
-    this.manifest = manifest;
     this.health = health;
-    this.panes = new Map(listPanes(manifest).map((pane) => [pane.id, pane]));
-    if (this.pane || !home) return;
+    this.show(manifest);
+    if (this.pane) return;
+    if (!home) {
+      this.focus = this.panes.keys().next().value ?? '';
+      return;
+    }
     const { workspace, tab } = home;
     const at = workspace.tabs.indexOf(tab);
     const nearby = [...workspace.tabs.slice(0, at).reverse(), ...workspace.tabs.slice(at)].map(focusOf);
     const siblings = panesOf(tab.layout).sort((a, b) => Number(b === this.previous) - Number(a === this.previous));
     this.focus = [...siblings, ...nearby, this.previous, ...this.panes.keys()].find((id) => this.panes.has(id)) ?? '';
+  }
+
+  /** Makes a change ahead of the daemon. */
+  apply(change: Arrangement): void {
+    this.show(rearrange(this.manifest, { ...change, seq: this.manifest.seq, time: 0 }));
   }
 
   get pane(): PaneView | undefined {
@@ -74,7 +83,15 @@ export class View {
     return tab ? arrange(tab.layout, this.area) : { panes: new Map(), borders: [] };
   }
 
+  /** A window too small for every pane of the tab shows the focused one. */
   get geometry(): Geometry {
-    return this.isZoomed ? arrange({ pane: this.focus }, this.area) : this.unzoomed;
+    const all = this.unzoomed;
+    const cramped = [...all.panes.values()].some(({ cols, rows }) => cols < 2 || rows < 1);
+    return this.isZoomed || cramped ? arrange({ pane: this.focus }, this.area) : all;
+  }
+
+  private show(manifest: Manifest): void {
+    this.manifest = manifest;
+    this.panes = new Map(listPanes(manifest).map((pane) => [pane.id, pane]));
   }
 }

@@ -11,9 +11,12 @@ export type Card = { title: string; lines: string[] };
 
 const MAX_LISTED = 5;
 const count = (n: number, noun: string) => `${n} ${noun}${n === 1 ? '' : 's'}`;
+const isStuck = ({ agent, restore }: PaneView) =>
+  !agent && (restore?.outcome === 'held' || restore?.outcome === 'failed');
 
 export function welcomeCard(keymap: Keymap): Card {
-  const key = (command: CommandName, text: string) => `  ${bold(keymap.labelOf(command).padEnd(6))} ${text}`;
+  const key = (command: CommandName, text: string) =>
+    keymap.labelOf(command) ? `  ${bold(keymap.labelOf(command).padEnd(6))} ${text}` : [];
   const lines = [
     'Just type. Start claude or codex as usual,',
     'and it comes back after any restart.',
@@ -24,16 +27,16 @@ export function welcomeCard(keymap: Keymap): Card {
     key('switcher', 'to go anywhere'),
     key('detach', 'to leave it all running'),
     key('help', 'for every key'),
-  ];
+  ].flat();
   return { title: 'Welcome to Sarkos', lines };
 }
 
 export function summaryCard(panes: PaneView[], keymap: Keymap): Card {
   const withOutcome = (outcome: string) => panes.filter(({ restore }) => restore?.outcome === outcome).length;
   const [resumed, resuming] = [withOutcome('resumed'), withOutcome('resuming')];
-  const waiting = panes.filter((pane) => pane.restore && needsUser(pane));
+  const waiting = panes.filter((pane) => pane.restore && (needsUser(pane) || isStuck(pane)));
   const lines = [
-    `${green('✓')} ${count(panes.filter(({ restore }) => restore).length, 'pane')} back, ${count(resumed, 'conversation')} resumed`,
+    `${green('✓')} ${count(panes.filter(({ restore }) => restore).length, 'pane')} back${resumed ? `, ${count(resumed, 'conversation')} resumed` : ''}`,
   ];
   if (resuming) lines.push(dim(`◌ ${resuming} still resuming`));
   for (const pane of waiting.slice(0, MAX_LISTED)) {
@@ -42,7 +45,7 @@ export function summaryCard(panes: PaneView[], keymap: Keymap): Card {
     lines.push(`${color(mark)} ${clip(printable(`${pane.name}: ${why}`), 56)}`);
   }
   if (waiting.length > MAX_LISTED) lines.push(dim(`  and ${waiting.length - MAX_LISTED} more`));
-  if (waiting.length)
+  if (waiting.some(needsUser) && keymap.labelOf('attention'))
     lines.push(dim(`  ${keymap.prefixLabel} ${keymap.labelOf('attention')} goes to the next that needs you`));
   return { title: 'After the restart', lines };
 }

@@ -1,5 +1,5 @@
 import type { Rect } from '../../../projector/manifest/geometry.ts';
-import { panesOf } from '../../../projector/manifest/layout.ts';
+import { focusOf, panesOf } from '../../../projector/manifest/layout.ts';
 import type { Workspace } from '../../../projector/manifest/manifest.ts';
 import { printable } from '../../../projector/printable.ts';
 import type { PaneView } from '../../../projector/views.ts';
@@ -7,8 +7,8 @@ import { needsUser, runningIn } from '../../pane-label.ts';
 import { type Canvas, clip, widthOf } from './canvas.ts';
 import { accent, bold, dim, green, lookOf, magenta, red } from './theme.ts';
 
-/** A row of the sidebar, drawn only if it is in view, and the pane that a click on it goes to. */
-type Line = { pane?: string; text(): string };
+/** A row of the sidebar, drawn only if it is in view. A click goes to its `pane` or what it `heads`, or `scrolls`. */
+type Line = { pane?: string; heads?: string; scrolls?: number; text(): string };
 
 const spread = (left: string, right: string, cols: number) =>
   left + ' '.repeat(Math.max(1, cols - widthOf(left) - widthOf(right))) + right;
@@ -32,7 +32,7 @@ function paneLines(pane: PaneView, number: string, focused: boolean, cols: numbe
   });
   const lines: Line[] = [{ pane: id, text: first }];
   if (agent?.title) lines.push(below(agent.title));
-  if (restore?.outcome === 'resumed') lines.push(below('resumed after restart', (text) => dim(green(text))));
+  if (agent && restore?.outcome === 'resumed') lines.push(below('resumed after restart', (text) => dim(green(text))));
   else if (restore?.outcome === 'failed') lines.push(below(`failed: ${restore.reason}`, red));
   else if (restore?.outcome === 'held' && agent?.status !== 'asleep')
     lines.push(below(`held: ${restore.reason}`, magenta));
@@ -50,18 +50,22 @@ export class Sidebar {
     this.top += rows;
   }
 
-  paneAt(y: number): string | undefined {
-    return this.shown[y]?.pane;
+  /** Returns the pane to go to, if any. */
+  click(y: number): string | undefined {
+    const { pane, heads, scrolls = 0 } = this.shown[y] ?? {};
+    this.scroll(scrolls);
+    return pane ?? heads;
   }
 
   draw(canvas: Canvas, rect: Rect, workspaces: Workspace[], panes: Map<string, PaneView>, focus: string): void {
     const cols = rect.cols - 1;
-    const lines = workspaces.flatMap(({ name, tabs }, index): Line[] => {
+    const lines = workspaces.flatMap((workspace, index): Line[] => {
+      const { name, tabs } = workspace;
       const rows = tabs.flatMap((tab, at): Line[] => {
         const ids = panesOf(tab.layout);
         const number = String(at + 1);
         const title = {
-          pane: ids[0],
+          heads: focusOf(tab),
           text: () => ` ${dim(number.padStart(2))} ${clip(printable(tab.name), cols - 5)}`,
         };
         const own = ids.flatMap((id, nth) => {
@@ -71,22 +75,28 @@ export class Sidebar {
         });
         return tab.name ? [title, ...own] : own;
       });
-      const header = { pane: rows[0]?.pane, text: () => ` ${bold(clip(printable(name), cols - 2))}` };
+      const header = { heads: focusOf(workspace), text: () => ` ${bold(clip(printable(name), cols - 2))}` };
       return [...(index ? [{ text: () => '' }] : []), header, ...rows];
     });
 
+    const first = lines.findIndex(({ pane }) => pane === focus);
     const last = lines.findLastIndex(({ pane }) => pane === focus);
-    if (this.followed !== focus) this.top = Math.min(Math.max(this.top, last + 3 - rect.rows), last - 4);
-    this.followed = focus;
+    const place = `${focus} ${[...panes.keys()].indexOf(focus)} ${rect.rows}`;
+    const margin = Math.min(2, (rect.rows - 1) >> 1);
+    if (this.followed !== place) this.top = Math.min(Math.max(this.top, last + margin + 1 - rect.rows), first - margin);
+    this.followed = place;
     this.top = Math.max(0, Math.min(this.top, lines.length - rect.rows));
     this.shown = lines.slice(this.top, this.top + rect.rows);
     const more = (arrow: string, hidden: Line[]): Line => {
       const out = [...new Set(hidden.map(({ pane }) => pane))].flatMap((id) => panes.get(id ?? '') ?? []);
       const waiting = out.filter(needsUser).length;
-      return { text: () => ` ${dim(`${arrow} ${out.length} more`)}${waiting ? magenta(`, ${waiting} for you`) : ''}` };
+      return {
+        scrolls: (arrow === '↑' ? -1 : 1) * Math.max(1, rect.rows - 3),
+        text: () => ` ${dim(`${arrow} ${out.length} more`)}${waiting ? magenta(`, ${waiting} for you`) : ''}`,
+      };
     };
-    if (this.top > 0) this.shown[0] = more('↑', lines.slice(0, this.top + 1));
-    if (this.top + rect.rows < lines.length)
+    if (margin && this.top > 0) this.shown[0] = more('↑', lines.slice(0, this.top + 1));
+    if (margin && this.top + rect.rows < lines.length)
       this.shown[rect.rows - 1] = more('↓', lines.slice(this.top + rect.rows - 1));
     for (let y = 0; y < rect.rows; y++) {
       canvas.write(rect.x, y, cols, this.shown[y]?.text() ?? '');

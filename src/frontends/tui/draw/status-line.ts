@@ -43,8 +43,10 @@ function leftPart(tui: Tui, cols: number): string {
   if (!pane || !home) return '';
   const { workspace, tab } = home;
   const place = clip(
-    printable(`${workspace.name} ${workspace.tabs.indexOf(tab) + 1}/${workspace.tabs.length} ${pane.name}`),
-    40,
+    printable(
+      `${workspace.name} ${workspace.tabs.indexOf(tab) + 1}/${workspace.tabs.length} ${tab.name && `${tab.name}: `}${pane.name}`,
+    ),
+    Math.min(40, cols - 1),
   );
   const remark = pane.state === 'exited' ? 'exited: press Enter to start it again' : remarkOn(pane);
   const rest = clip(printable([view.isZoomed ? '[zoom]' : '', remark].join(' ').trim()), cols - widthOf(place) - 4);

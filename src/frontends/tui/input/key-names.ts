@@ -22,6 +22,7 @@ const prefixes = (modifiers: number) =>
 
 function characterName(code: number, modifiers: number, shifted?: number): string | null {
   if (code > 0x10ffff || (shifted ?? 0) > 0x10ffff || (code >= FIRST_PRIVATE && code <= LAST_PRIVATE)) return null;
+  if (code === 9 && modifiers === 1) return 'BTab';
   if (CHARACTERS[code]) return prefixes(modifiers) + CHARACTERS[code];
   const char = String.fromCodePoint(code);
   return prefixes(modifiers & ~1) + (modifiers & 1 ? String.fromCodePoint(shifted || code).toUpperCase() : char);

@@ -1,5 +1,6 @@
 import { focusOf } from '../../../projector/manifest/layout.ts';
 import { COMMANDS, type Command } from '../commands.ts';
+import { labelFor } from '../keymap.ts';
 import type { Tui } from '../tui.ts';
 import { forwardKey, forwardPaste } from './forward.ts';
 import { keyName } from './key-names.ts';
@@ -38,6 +39,8 @@ export class Keyboard {
       if (bound) tui.run(bound);
       else if (name === tui.keymap.prefix) tui.type(forwardKey(bytes));
       else if (tab) tui.focus(focusOf(tab));
+      else if (/^[1-9]$/.test(name)) tui.say(`There is no tab ${name}`);
+      else if (name !== 'Escape' && name !== 'C-c') tui.say(`${tui.keymap.prefixLabel} ${labelFor(name)} is not bound`);
     } else if (name === tui.keymap.prefix && !tui.overlay) this.afterPrefix = true;
     else if (this.isModal) this.press(name);
     else {
@@ -49,11 +52,11 @@ export class Keyboard {
 
   paste(token: Extract<Token, { type: 'paste' }>): void {
     this.afterPrefix = false;
-    if (this.tui.overlay) {
+    if (this.tui.overlay || this.tui.focused?.scrollback?.isSearching) {
       for (const char of Buffer.from(token.bytes.slice(0, 4096), 'latin1').toString())
         if (char >= ' ') this.press(char);
       this.tui.redraw();
-    } else this.tui.type(forwardPaste(token, this.tui.focused?.screen));
+    } else this.tui.withScreen(({ screen }) => this.tui.type(forwardPaste(token, screen)));
   }
 
   private press(name: string): void {

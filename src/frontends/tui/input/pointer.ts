@@ -43,8 +43,9 @@ export class Pointer {
     const up = !(mouse.code & 1);
     const key = up ? 'Up' : 'Down';
     if (tui.overlay) tui.overlay.press(key);
-    else if (!pane) tui.painter.sidebar.scroll(up ? -WHEEL_ROWS : WHEEL_ROWS);
-    else if (pane.screen?.isAlternate && !pane.scrollback) {
+    else if (!pane) {
+      if (mouse.x < tui.view.area.x) tui.painter.sidebar.scroll(up ? -WHEEL_ROWS : WHEEL_ROWS);
+    } else if (pane.screen?.isAlternate && !pane.scrollback) {
       // As terminals do, for a pager that takes no mouse.
       const applicationCursor = pane.screen.terminal.modes.applicationCursorKeysMode;
       tui.send(pane.id, (encodeKey(key, { applicationCursor, kittyFlags: 0 }) ?? '').repeat(WHEEL_ROWS));
@@ -61,11 +62,13 @@ export class Pointer {
     tui.keyboard.afterPrefix = false;
     tui.redraw();
     if (overlay) {
-      const inside = contains(painter.overlayRect, x, y);
-      if (!inside || !(overlay.click?.(y - painter.overlayRect.y) ?? true)) tui.dismiss(overlay);
+      const rect = painter.overlayRect;
+      const framed = { x: rect.x - 2, y: rect.y - 1, cols: rect.cols + 4, rows: rect.rows + 2 };
+      const stays = contains(rect, x, y) ? (overlay.click?.(y - rect.y) ?? true) : contains(framed, x, y);
+      if (!stays) tui.dismiss(overlay);
     } else if (button) tui.run(button.command);
     else if (border) this.grab = { border };
-    else if (view.sidebar && contains(view.sidebar, x, y)) tui.focus(painter.sidebar.paneAt(y) ?? view.focus);
+    else if (view.sidebar && contains(view.sidebar, x, y)) tui.focus(painter.sidebar.click(y) ?? view.focus);
     else if (pane) {
       tui.focus(pane.id);
       if (this.forward(mouse, pane)) this.grab = { program: pane };

@@ -31,7 +31,7 @@ export function askText(title: string, initial: string, done: (text: string) => 
 }
 
 export function askSure(title: string, question: string, yes: () => void): Overlay {
-  const lines = [clip(printable(question), 70), '', `${bold('y')} yes`, `${bold('n')} no`];
+  const lines = [clip(printable(question), 70), `${bold('y')} yes`, `${bold('n')} no`];
   const press = (key: string) => {
     if (key.toLowerCase() === 'y') yes();
     return false;
@@ -39,7 +39,7 @@ export function askSure(title: string, question: string, yes: () => void): Overl
   return {
     draw: (canvas, area) => ({ rect: drawBox(canvas, area, title, lines, 'centre') }),
     press,
-    click: (row) => row < 2 || press(row === 2 ? 'y' : 'n'),
+    click: (row) => row < 1 || press(row === 1 ? 'y' : 'n'),
   };
 }
 

@@ -2,7 +2,7 @@ import fuzzysort from 'fuzzysort';
 import type { Rect } from '../../../projector/manifest/geometry.ts';
 import { printable } from '../../../projector/printable.ts';
 import { drawBox } from '../draw/box.ts';
-import { type Canvas, clip, widthOf } from '../draw/canvas.ts';
+import { type Canvas, clip, columnsOf, widthOf } from '../draw/canvas.ts';
 import { accent, bold, dim } from '../draw/theme.ts';
 import { edit, type Overlay } from './overlay.ts';
 
@@ -57,7 +57,8 @@ export class Picker implements Overlay {
       const gap = ' '.repeat(labelCols - widthOf(label) + 1);
       return `${chosen ? accent('▌') : ' '}${choice.mark} ${chosen ? bold(label) : label}${gap}${dim(clip(printable(choice.detail), cols - labelCols - 4))}`;
     });
-    const query = clip(printable(this.query), cols - 3);
+    const typed = printable(this.query);
+    const query = columnsOf(typed, Math.max(0, widthOf(typed) - cols + 3));
     const rect = drawBox(
       canvas,
       area,

@@ -7,14 +7,18 @@ import type { Tui } from '../tui.ts';
 import { type Choice, Picker } from './picker.ts';
 
 export function paneChoices({ view }: Tui, choose: (pane: PaneView) => void): Choice[] {
-  const names = new Map(view.manifest.workspaces.map(({ folder, name }) => [folder, name]));
+  const places = new Map(
+    view.manifest.workspaces.flatMap(({ name, tabs }) =>
+      tabs.map((tab, at) => [tab.id, `${name} ${at + 1} ${tab.name}`.trimEnd()]),
+    ),
+  );
   const others = [...view.panes.values()].filter(({ id }) => id !== view.focus);
   const rank = (pane: PaneView) => (pane.id === view.previous ? 0 : needsUser(pane) ? 1 : 2);
   return others
     .toSorted((a, b) => rank(a) - rank(b))
     .map((pane) => {
       const [mark, color] = lookOf(pane);
-      const detail = [names.get(pane.workspace), runningIn(pane), pane.agent?.status, pane.agent?.title]
+      const detail = [places.get(pane.tab), runningIn(pane), pane.agent?.status, pane.agent?.title]
         .filter(Boolean)
         .join(' · ');
       return { mark: color(mark), label: pane.name, detail, choose: () => choose(pane) };
