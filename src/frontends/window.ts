@@ -50,7 +50,7 @@ export class Window {
   /** Resolves to why the window ended. */
   async run(view: View): Promise<string> {
     // A daemon is started only by the user's own command: one that has gone since may have been stopped on purpose.
-    let first = (await findDaemon()) ?? (this.reopened ? null : await startDaemon());
+    let first = await keepingKeys(async () => (await findDaemon()) ?? (this.reopened ? null : startDaemon()));
     const vanish = (signal: string) => this.end(signal, false);
     for (const name of SIGNALS) process.once(name, vanish);
     try {
@@ -123,7 +123,7 @@ export class Window {
       return null;
     } finally {
       stdout.write('\r\x1b[K');
-      stdin.off('data', listen).setRawMode(false).pause();
+      stdin.off('data', listen).setRawMode(!this.ending).pause();
     }
   }
 
@@ -141,6 +141,22 @@ export class Window {
     this.ending = { reason, left };
     if (left && this.registered) unlessAbsent(() => leaveNotes(findPaths().run).write(this.id));
     this.client?.close();
+  }
+}
+
+/** Keeps what is typed during some work for the view, except that Ctrl-C interrupts as it would any command. */
+async function keepingKeys<T>(work: () => Promise<T>): Promise<T> {
+  const { stdin } = process;
+  const typed: Buffer[] = [];
+  const listen = (data: Buffer) => {
+    if (data.includes(0x03)) process.kill(process.pid, 'SIGINT');
+    typed.push(data);
+  };
+  stdin.on('data', listen);
+  try {
+    return await work();
+  } finally {
+    stdin.off('data', listen).pause().unshift(Buffer.concat(typed));
   }
 }
 

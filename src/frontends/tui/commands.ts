@@ -111,12 +111,14 @@ export const COMMANDS = {
   switcher: command('Go to anything', 'Space f', (tui, pane) =>
     openSwitcher(
       tui,
-      entries().map(([name, { title, run }]) => ({
-        mark: dim('›'),
-        label: title,
-        detail: tui.keymap.chordOf(name),
-        choose: () => run(tui, pane),
-      })),
+      entries()
+        .filter(([name]) => name !== 'switcher')
+        .map(([name, { title, run }]) => ({
+          mark: dim('›'),
+          label: title,
+          detail: tui.keymap.chordOf(name),
+          choose: () => run(tui, pane),
+        })),
     ),
   ),
   attention: command('Next agent that needs you', 'a', (tui, pane) => {

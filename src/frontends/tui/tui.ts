@@ -6,6 +6,7 @@ import type { Done, Method, Params, State } from '../../protocol/requests.ts';
 import type { Window } from '../window.ts';
 import { COMMANDS, type CommandName } from './commands.ts';
 import { Painter } from './draw/painter.ts';
+import { MOTION } from './input/forward.ts';
 import { Keyboard } from './input/keyboard.ts';
 import { Pointer } from './input/pointer.ts';
 import { InputQueue } from './input/queue.ts';
@@ -219,7 +220,7 @@ export class Tui {
       if (token.focused) this.claimSizes();
       this.reportFocus(token.focused);
     } else {
-      if (token.type !== 'mouse' || token.code < 32) this.used();
+      if (token.type !== 'mouse' || !(token.code & MOTION)) this.used();
       if (token.type === 'key') this.keyboard.key(token.bytes);
       else if (token.type === 'paste') this.keyboard.paste(token);
       else this.pointer.handle(token);

@@ -25,6 +25,8 @@ async function openWindow(choose: ChoosePane): Promise<void> {
   if (!process.stdin.isTTY || !process.stdout.isTTY) {
     throw new Error('this needs a terminal: from a script, use "sarkos start", "new", "send" and "capture"');
   }
+  // Keys may come before the first paint, and a terminal in line mode would take the prefix for SIGQUIT.
+  process.stdin.setRawMode(true);
   say(`[${await (await import('../../tui/open.ts')).openTui(choose)}]`);
 }
 

@@ -10,6 +10,8 @@ import { accent, bold, dim, inverse, magenta, red, yellow } from './theme.ts';
 export type Button = { x: number; cols: number; command: CommandName };
 type Hint = [command: CommandName, label: string];
 
+const PLACE_COLS = 40;
+
 const AT_REST: Hint[] = [
   ['help', 'help'],
   ['switcher', 'go to'],
@@ -30,7 +32,8 @@ const AFTER_PREFIX: Hint[] = [
   ['detach', 'detach'],
 ];
 
-function leftPart(tui: Tui, cols: number): string {
+/** A pane's remark, which may be long and stays, keeps within `remarkCols`. */
+function leftPart(tui: Tui, cols: number, remarkCols: number): string {
   const { view } = tui;
   const say = (text: string) => ` ${clip(printable(text), cols - 2)} `;
   const warning = healthWarning(view.health);
@@ -42,14 +45,14 @@ function leftPart(tui: Tui, cols: number): string {
   const { pane, home } = view;
   if (!pane || !home) return '';
   const { workspace, tab } = home;
-  const place = clip(
-    printable(
-      `${workspace.name} ${workspace.tabs.indexOf(tab) + 1}/${workspace.tabs.length} ${tab.name && `${tab.name}: `}${pane.name}`,
-    ),
-    Math.min(40, cols - 1),
-  );
+  const names = [tab.name, pane.name === workspace.name ? '' : pane.name].filter(Boolean).join(': ');
+  const whole = `${workspace.name} ${workspace.tabs.indexOf(tab) + 1}/${workspace.tabs.length} ${names}`;
+  const place = clip(printable(whole.trimEnd()), Math.min(PLACE_COLS, cols - 1));
   const remark = pane.state === 'exited' ? 'exited: press Enter to start it again' : remarkOn(pane);
-  const rest = clip(printable([view.isZoomed ? '[zoom]' : '', remark].join(' ').trim()), cols - widthOf(place) - 4);
+  const rest = clip(
+    printable([view.isZoomed ? '[zoom]' : '', remark].join(' ').trim()),
+    remarkCols - widthOf(place) - 4,
+  );
   return ` ${bold(place)}  ${needsUser(pane) ? magenta(rest) : dim(rest)}`;
 }
 
@@ -57,10 +60,14 @@ function leftPart(tui: Tui, cols: number): string {
 export function drawStatusLine(canvas: Canvas, tui: Tui, afterPrefix: boolean): Button[] {
   const { keymap } = tui;
   const y = canvas.rows - 1;
-  const left = afterPrefix ? inverse(accent(` ${keymap.prefixLabel} `)) : leftPart(tui, canvas.cols);
   const waiting = [...tui.view.panes.values()].filter(needsUser).length;
-  const urgent: Hint[] = waiting ? [['attention', magenta(`${waiting} for you`)]] : [];
+  const call = waiting ? `needs you (${waiting})` : '';
+  const urgent: Hint[] = call ? [['attention', magenta(call)]] : [];
   const lead = afterPrefix ? '' : dim(`${keymap.prefixLabel} then `);
+  const kept = call ? widthOf(`${lead}${keymap.labelOf('attention')} ${call}  `) : 0;
+  const left = afterPrefix
+    ? inverse(accent(` ${keymap.prefixLabel} `))
+    : leftPart(tui, canvas.cols, canvas.cols - kept);
   let room = canvas.cols - widthOf(left) - widthOf(lead) - 1;
   const parts = (afterPrefix ? AFTER_PREFIX : [...urgent, ...AT_REST]).flatMap(([command, label]) => {
     const text = `${bold(keymap.labelOf(command))} ${label.includes('\x1b') ? label : dim(label)}  `;

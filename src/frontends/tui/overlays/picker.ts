@@ -91,7 +91,7 @@ export class Picker implements Overlay {
   private search(): void {
     const query = this.query.trim();
     this.found = query
-      ? fuzzysort.go(query, this.choices, { keys: ['label', 'detail'] }).map(({ obj }) => obj)
+      ? fuzzysort.go(query, this.choices, { keys: ['label', 'detail'], limit: 0, threshold: 0 }).map(({ obj }) => obj)
       : this.choices;
   }
 }
