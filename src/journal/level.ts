@@ -25,7 +25,7 @@ export const repairDatabase = (folder: string): Promise<void> =>
 /** Whether an error comes from what the files hold, or from a file that is gone, as against a full or failing disk. */
 export function isCorruption(error: unknown): boolean {
   if (!(error instanceof Error)) return false;
-  const pattern = /^Corruption|^Invalid argument|(\.ldb|MANIFEST.*): (Invalid argument|No such file)/s;
+  const pattern = /^Corruption|^Invalid argument|^IO error: .*: (Invalid argument|No such file|Not a directory)/s;
   return pattern.test(error.message) || isCorruption(error.cause);
 }
 

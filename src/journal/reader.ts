@@ -59,10 +59,12 @@ export class Reader {
     return tails;
   }
 
-  /** Reads every record of both stores, so that any with a bad checksum is reported. */
-  async checkAll(): Promise<void> {
-    for (const store of Object.values(this.stores))
-      for await (const _ of this.intact(store, '', { gte: '', lt: '\u{10ffff}' }));
+  /** Reads every record of both stores, or until a deadline, so that any with a bad checksum is reported. */
+  async checkAll(deadline = Infinity): Promise<void> {
+    for (const store of Object.values(this.stores)) {
+      for await (const _ of this.intact(store, '', { gte: '', lt: '\u{10ffff}' }))
+        if (performance.now() > deadline) return;
+    }
   }
 
   private async *intact(store: Store, range: string, scan: Scan): AsyncIterable<Put> {

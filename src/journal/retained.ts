@@ -1,4 +1,4 @@
-import { CONTROL, checkpointsOf, MANIFESTS, paneOf, type Range } from './keys.ts';
+import { between, CONTROL, checkpointsOf, MANIFESTS, numberOf, pagesOf, paneOf, type Range } from './keys.ts';
 import type { Reader } from './reader.ts';
 
 /**
@@ -13,4 +13,14 @@ export async function trimmedIn(reader: Reader, range: Range): Promise<number> {
       0
     );
   return range === CONTROL ? ((await reader.latest<{ trimmed: number }>(MANIFESTS))?.trimmed ?? 0) : 0;
+}
+
+/** The pages of scrollback that a pane's latest checkpoint counts on, and the store lacks. */
+export async function missingPages(reader: Reader, pane: string, pageRows: number): Promise<number[]> {
+  const { history } = (await reader.latest<{ history: { start: number; base: number } }>(checkpointsOf(pane))) ?? {};
+  const [first, end] = history ? [Math.floor(history.start / pageRows), history.base / pageRows] : [0, 0];
+  const missing = new Set(Array.from({ length: Math.max(0, end - first) }, (_, offset) => first + offset));
+  for await (const { key } of reader.records(pagesOf(pane), between(pagesOf(pane), first, end)))
+    missing.delete(numberOf(key));
+  return [...missing];
 }

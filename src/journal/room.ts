@@ -15,6 +15,9 @@ function freeBytes(folder: string): number {
   return bavail * bsize;
 }
 
+export const storedBytes = (folder: string): number =>
+  levelFiles(folder).reduce((sum, name) => sum + sizeOf(join(folder, name)), 0);
+
 /** Opening a store turns its write-ahead logs into tables, and fails without room for them. */
 export function hasRoomToOpen(folder: string): boolean {
   const logs = levelFiles(folder).filter((name) => name.endsWith('.log'));

@@ -14,6 +14,9 @@ export function planAgent(pane: string, agent: Conversation, observed: Observati
   const { consent } = observed;
   const force = `"sarkos resume ${pane} --force" resumes it all the same`;
   if (observed.folder !== 'present') return folderHold(agent.launch.cwd, observed.folder);
+  if (agent.launch.obstacle && consent !== 'force') {
+    return hold(`${agent.launch.obstacle}: start it yourself as before, or ${force}`);
+  }
   if (agent.candidates?.length) {
     return hold(`it held one of ${agent.candidates.join(', ')}: choose with "sarkos resume ${pane} --choose ID"`);
   }
@@ -21,9 +24,6 @@ export function planAgent(pane: string, agent: Conversation, observed: Observati
     return hold(`${agent.kind} does not say which conversation it holds: start ${agent.kind} and pick it there`);
   }
   if (observed.liveIn) return hold(`the conversation is already live in ${observed.liveIn}`);
-  if (agent.launch.obstacle && consent !== 'force') {
-    return hold(`${agent.launch.obstacle}: start it yourself as before, or ${force}`);
-  }
   if (agent.saved && !observed.transcript) {
     return { action: 'shell', reason: `the transcript of ${agent.kind} conversation ${agent.sessionId} is gone` };
   }

@@ -23,6 +23,7 @@ const FAULTS: [string, RegExp, (path: string) => void][] = [
   ['the log cut short', /^\d+\.log$/, halve],
   ['the log zeroed', /^\d+\.log$/, zero],
   ['CURRENT missing', /^CURRENT$/, remove],
+  ['a bit flipped in CURRENT', /^CURRENT$/, flip(0.1)],
   ['MANIFEST missing', /^MANIFEST/, remove],
   ['MANIFEST zeroed', /^MANIFEST/, zero],
   ["a bit flipped in the copy's table", /^copy\/\d+\.ldb$/, flip(0.3)],
@@ -32,6 +33,10 @@ const FAULTS: [string, RegExp, (path: string) => void][] = [
 async function fill(world: World): Promise<void> {
   await world.open('a');
   await world.command('a', 'seq -f "line %g" 3000');
+  // Until its scrollback is in pages, as for a pane that has been quiet.
+  await expect
+    .poll(() => filesUnder(join(world.data, 'journal')).some((path) => readFileSync(path).includes('h/p')))
+    .toBe(true);
   await world.restart();
   await world.sarkos('split', 'a', '--name', 'b');
   await world.command('b', 'seq -f "line %g" 3000');

@@ -11,6 +11,8 @@ export type Storage = Pick<ReplayStorage, 'checkpoint' | 'tail' | 'pages' | 'sav
 const WAITING_BYTES = 64 << 10;
 /** A busy pane gets a checkpoint after this much output, which bounds its replay. */
 const CHECKPOINT_BYTES = 16 << 20;
+/** Or after this many events, which for a spinner comes first. */
+const CHECKPOINT_EVENTS = 2000;
 
 /**
  * One pane's replay buffer, which is in memory only while it is in use. Calls take effect in the order they are made.
@@ -20,6 +22,7 @@ export class Slot {
   private buffer: ReplayBuffer | null = null;
   private waiting: ScreenEvent[] = [];
   private waitingBytes = 0;
+  private unsavedEvents = 0;
   private saved = { seq: 0, bytes: 0 };
   private retention: Retention | undefined;
   /** The stored state could not be read, so the buffer started blank and must never be saved over it. */
@@ -52,8 +55,11 @@ export class Slot {
           if (event.type === 'output') this.waitingBytes += event.data.length;
         }
       }
-      const buffer = this.buffer || this.waitingBytes >= WAITING_BYTES ? await this.load() : null;
-      if (buffer && buffer.bytes - this.saved.bytes >= CHECKPOINT_BYTES && !this.saving) void this.save(buffer);
+      this.unsavedEvents += events.length;
+      const isMany = this.unsavedEvents >= CHECKPOINT_EVENTS;
+      const buffer = this.buffer || isMany || this.waitingBytes >= WAITING_BYTES ? await this.load() : null;
+      if (buffer && !this.saving && (isMany || buffer.bytes - this.saved.bytes >= CHECKPOINT_BYTES))
+        void this.save(buffer);
       return answers;
     });
   }
@@ -131,6 +137,7 @@ export class Slot {
   }
 
   private save(buffer: ReplayBuffer): Promise<boolean> {
+    this.unsavedEvents = 0;
     if (this.detached) return Promise.resolve(false);
     const { checkpoint, pages } = buffer.checkpoint();
     this.saved = { ...this.saved, bytes: checkpoint.bytes };

@@ -43,7 +43,9 @@ function started(pane: Pane, { pid, started, kind, launch, bySarkos }: EventOf<'
     return update(pane, agent, { state: 'live', process, launch, activity: 'starting', unconfirmed: true });
   }
   const fresh = recordOf({ kind, launch, sessionId: null, candidates: null, saved: false, title: '' }, 'live');
-  return { pane: { ...pane, agent: { ...fresh, process }, program: null, restore: null }, ended: 'replaced' };
+  // A command that started an agent is never run again: it may hold a prompt.
+  const plain = { command: null, rerun: false, program: null, restore: null };
+  return { pane: { ...pane, ...plain, agent: { ...fresh, process } }, ended: 'replaced' };
 }
 
 function identified(pane: Pane, agent: AgentRecord, event: EventOf<'agent.identified'>): Change {

@@ -10,6 +10,7 @@ export function addTerminalCommands(program: Command): void {
     "sarkos send api 'npm test' --enter",
     'sarkos send api -- --text-with-dashes',
   )
+    .allowUnknownOption()
     .option('--enter', 'press Enter after it')
     .action(async (pane: string, text: string, { enter }: { enter?: boolean }) => {
       await withDaemon((client) => client.request('input', { pane, data: Buffer.from(text), enter }));

@@ -2,7 +2,7 @@ import { isDeepStrictEqual } from 'node:util';
 import type { ScreenEvent } from '../../../journal/events.ts';
 import { between, CONTROL, checkpointsOf, MANIFESTS, pagesOf, paneOf, type Range } from '../../../journal/keys.ts';
 import type { Damage, Reader } from '../../../journal/reader.ts';
-import { trimmedIn } from '../../../journal/retained.ts';
+import { missingPages, trimmedIn } from '../../../journal/retained.ts';
 import { requestRepair } from '../../../journal/salvage.ts';
 import { findPaths } from '../../../platform/paths.ts';
 import { evolve } from '../../../projector/manifest/evolve.ts';
@@ -82,10 +82,7 @@ async function checkStream(reader: Reader, range: Range, report: Report) {
       comparable = true;
     },
   );
-  const { history } = (await reader.latest<StoredCheckpoint>(checkpoints)) ?? {};
-  const [first, end] = history ? [Math.floor(history.start / PAGE_ROWS), history.base / PAGE_ROWS] : [0, 0];
-  let missing = Math.max(0, end - first);
-  for await (const _ of reader.records(pagesOf(pane), between(pagesOf(pane), first, end))) missing--;
+  const missing = (await missingPages(reader, pane, PAGE_ROWS)).length;
   if (missing) report({ range: pagesOf(pane), problem: `${missing} pages of scrollback are missing` });
   return walked;
 }
