@@ -21,7 +21,7 @@ describe.skipIf(!hasTmux)('windows', () => {
     const ask = ['echo "$SARKOS_PANE $(stty size)"', 'Enter'];
     small.keys(PREFIX, 'r', 'C-u', 'renamed', 'Enter', PREFIX, 'n', ...ask);
     await small.sees('p2 14 60');
-    await large.sees('1/2 renamed');
+    await large.sees('1 · renamed');
     large.keys(...ask);
     await large.sees('p1 39 100');
     small.keys(PREFIX, 'n', ...ask);
