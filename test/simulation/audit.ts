@@ -62,7 +62,9 @@ export async function audit(life: Life, image: Image): Promise<void> {
     const { seq, text } = await life.read(pane);
     expect(seq, 'acknowledged output is lost').toBeGreaterThanOrEqual(lastOf(upTo(events, ledger.acknowledged)));
     ledger.screens[pane] = upTo(events, seq);
-    expect(text, 'a screen is not the fold of a prefix').toBe(plainFold(upTo(events, seq)));
+    // A pane whose every event is lost has no size, so any number of blank rows will do.
+    if (seq) expect(text, 'a screen is not the fold of a prefix').toBe(plainFold(upTo(events, seq)));
+    else expect(text.trim()).toBe('');
   }
 
   const used = [...image.main.keys(), ...image.copy.keys()].filter((key) => /^[camok]\//.test(key)).map(numberOf);
