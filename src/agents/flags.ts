@@ -30,10 +30,14 @@ export function parseFlags(args: string[], table: FlagTable): CommandLine {
       const at = word.indexOf('=');
       line.flags.push({ name: word.slice(0, at), values: [word.slice(at + 1)], words: [word] });
     } else if (word[1] !== '-' && word.length > 2 && table.has(word.slice(0, 2))) {
-      const name = word.slice(0, 2);
-      const attached = table.get(name) === 'none' ? [] : [word.slice(2).replace(/^=/, '')];
-      line.flags.push({ name, values: attached, words: attached.length ? [word] : [name] });
-      if (!attached.length) rest.push(`-${word.slice(2)}`);
+      // Short flags that take no value may be run together, and what follows them is read as the next word.
+      let at = 1;
+      for (; table.get(`-${word[at]}`) === 'none'; at++) {
+        line.flags.push({ name: `-${word[at]}`, values: [], words: [`-${word[at]}`] });
+      }
+      if (at === 1)
+        line.flags.push({ name: word.slice(0, 2), values: [word.slice(2).replace(/^=/, '')], words: [word] });
+      else if (at < word.length) rest.push(`-${word.slice(at)}`);
     } else if (/\s/.test(word)) {
       line.positionals.push(word);
     } else {
