@@ -10,6 +10,7 @@ import { Recorder } from './recorder.ts';
 
 /** A small journal is checked whole at each start. In a larger one, damage is found when it is read. */
 const CHECKED_BYTES = 8 << 20;
+const EMPTY_STORE_BYTES = 200;
 const CHECK_MS = 150;
 
 /** Opens the journal, repaired if need be. Damage, whether found now or later, is added to `problems` in words. */
@@ -34,7 +35,8 @@ export async function openJournal(folder: string, problems: string[], log: Log):
     return { loaded, damaged };
   });
   running = true;
-  if (salvage) {
+  // A power cut while the stores were first being created leaves broken files that never held anything.
+  if (salvage && (recorder.journal.lastSeq > 0 || storedBytes(salvage.keptAt) > EMPTY_STORE_BYTES)) {
     for (const { id } of [...recorder.manifest.panes, ...recorder.manifest.closed]) {
       // An empty page reads as a note that says rows are missing.
       const pages = await missingPages(recorder.reader, id, PAGE_ROWS);

@@ -12,12 +12,17 @@ import { redact } from '../projector/redact.ts';
 /** At most this many control events are replayed at a start. */
 const CHECKPOINT_EVERY = 500;
 const ARCHIVE_AT = 50;
+/** While the disk fails, at most this many control events wait for it. A checkpoint then takes their place. */
+const MAX_UNWRITTEN = 20_000;
+
+const checkpointOf = (manifest: Manifest) => ({ key: keyOf(MANIFESTS, manifest.seq), value: manifest });
 
 /** The one way that anything changes: a fact becomes an event, which is journaled and folded into the manifest. */
 export class Recorder {
   readonly manifest$: BehaviorSubject<Manifest>;
   /** Every event that is stored. */
   readonly events$ = new Subject<Event>();
+  private unwritten = 0;
   private readonly privatePanes: Set<string>;
 
   private constructor(
@@ -86,7 +91,7 @@ export class Recorder {
 
   checkpoint(): Promise<boolean> {
     this.sinceCheckpoint = 0;
-    return this.journal.put([{ key: keyOf(MANIFESTS, this.manifest.seq), value: this.manifest }]);
+    return this.journal.put([checkpointOf(this.manifest)]);
   }
 
   private redacted<F extends Fact>(fact: F): F {
@@ -98,5 +103,11 @@ export class Recorder {
     const { past } = this.manifest;
     if (past.length >= ARCHIVE_AT) this.record({ type: 'history.archived', conversations: past });
     if (++this.sinceCheckpoint >= this.checkpointEvery) void this.checkpoint();
+    this.unwritten = this.journal.health$.value.state === 'behind' ? this.unwritten + 1 : 0;
+    if (this.unwritten < MAX_UNWRITTEN) return;
+    this.unwritten = 0;
+    const base = this.manifest;
+    this.record({ type: 'journal.trimmed', upTo: base.seq });
+    this.journal.supersede(base.seq, [base, this.manifest].map(checkpointOf));
   }
 }

@@ -30,7 +30,7 @@ const MAX_QUEUED_BYTES = 32 << 20;
 /** What a queued event takes in memory besides its data, which for a spinner is nearly all of it. */
 const EVENT_BYTES = 400;
 
-/** What an event counts towards the limit of the queue. A control event is never dropped, so it counts nothing. */
+/** What an event counts towards the limit of the queue. Control events have a limit of their own, in `supersede`. */
 const weightOf = (event: Event): number =>
   isControl(event) ? 0 : EVENT_BYTES + (event.type === 'output' ? event.data.length : 0);
 
@@ -43,6 +43,7 @@ export class Journal {
   private seq: number;
   private queue: Event[] = [];
   private values: Put[] = [];
+  private pinned: Put[] = [];
   private queuedBytes = 0;
   private waiters: ((synced: boolean) => void)[] = [];
   private writing: Promise<boolean> | null = null;
@@ -85,6 +86,19 @@ export class Journal {
     if (this.behind) return Promise.resolve(false);
     for (const { key, value } of values) this.values.push({ key, value: encode(key, value) });
     return this.sync();
+  }
+
+  /** How many events are waiting for the disk. */
+  get queued(): number {
+    return this.queue.length;
+  }
+
+  /** Lets go of the waiting control events up to `seq`. The checkpoints that stand for them wait in their place. */
+  supersede(seq: number, checkpoints: Value[]): void {
+    this.queue = this.queue.filter(
+      (event) => event.seq > seq || !isControl(event) || event.type === 'history.archived',
+    );
+    this.pinned = checkpoints.map(({ key, value }) => ({ key, value: encode(key, value) }));
   }
 
   /** Resolves to whether everything so far is on the disk. */
@@ -164,12 +178,14 @@ export class Journal {
       waiters = this.waiters.splice(0);
       this.queuedBytes = 0;
       const { puts, tails } = this.link(events);
-      const batch = puts.concat(this.values.splice(0));
+      const { pinned } = this;
+      const batch = puts.concat(pinned, this.values.splice(0));
       const precious = batch.filter(({ key }) => isPrecious(key));
       // In this order, so that a copy that is ahead can only mean damage.
       await this.writeSurely(main, batch, failure);
       if (precious.length) await this.writeSurely(copy, precious, failure);
       for (const [range, seq] of tails) this.tails.set(range, seq);
+      if (this.pinned === pinned) this.pinned = [];
       if (recovering) this.health$.next({ state: 'ok' });
       for (const resolve of waiters) resolve(true);
       return true;

@@ -1,5 +1,5 @@
 import { join } from 'node:path';
-import { expect, test } from 'vitest';
+import { expect, test, vi } from 'vitest';
 import { deleteExpired } from '../../src/daemon/expiry.ts';
 import { Recorder } from '../../src/daemon/recorder.ts';
 import { ReplayStorage } from '../../src/daemon/replay/storage.ts';
@@ -43,4 +43,28 @@ test("a closed pane's output goes after a week and old control events after 90 d
   expect(await daysLater(91)).not.toContain('pane.opened p1');
   await world.sarkos('start');
   expect(await world.history('kept')).toContain('done-1-');
+});
+
+test('control events that pile up behind a failing disk give way to a checkpoint, and the manifest loses nothing', async () => {
+  const world = new World();
+  await world.sarkos('new');
+  await world.sarkos('stop');
+  const stores = await openStores(join(world.data, 'journal'));
+  const recorder = await Recorder.open(stores, systemClock, (damage) => expect.unreachable(damage.problem));
+  const failing = vi.spyOn(stores.main, 'write').mockRejectedValue(new Error('IO error'));
+  const rename = (name: string) => recorder.record({ type: 'layout.renamed', target: 'pane', pane: 'p1', name });
+  recorder.record({ type: 'layout.renamed', target: 'workspace', pane: 'p1', name: 'early' });
+  expect(await recorder.journal.sync()).toBe(false);
+  for (let count = 1; count <= 45_000; count++) rename(`name ${count}`);
+  expect(recorder.journal.queued).toBeLessThan(20_000);
+
+  failing.mockRestore();
+  await recorder.journal.close();
+
+  await world.sarkos('journal', 'verify');
+  const reopened = await Recorder.open(await openStores(join(world.data, 'journal')), systemClock, () =>
+    expect.unreachable(),
+  );
+  expect(reopened.manifest).toEqual(recorder.manifest);
+  await reopened.journal.close();
 });

@@ -47,7 +47,7 @@ describe('an agent', () => {
     ['is held while its folder is missing', {}, { folder: 'missing', transcript: false }, '/project is missing', held],
     ['is held while its folder is denied', {}, { folder: 'denied' }, 'cannot be entered', held],
     ['is held when several conversations fit', { candidates: ['a', 'b'] }, {}, 'one of a, b', held],
-    ['is held when it never named its conversation', { candidates: [] }, {}, 'did not say', held],
+    ['is held when it never named its conversation', { candidates: [] }, {}, 'does not say', held],
     ['is held when its conversation is live elsewhere', {}, { liveIn: 'p2' }, 'live in p2', held],
     ['leaves a sandbox only by force', sandboxed, {}, 'sandbox', ['hold', 'hold', 'resume']],
     ['gives way to a shell without its transcript', {}, { transcript: false }, 'gone', ['shell', 'shell', 'shell']],

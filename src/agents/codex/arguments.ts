@@ -56,8 +56,9 @@ export function bypasses(words: string[]): boolean {
 }
 
 /** Bypass sticks to a thread, so leaving out the flag is not enough: it has to be overridden, both halves at once. */
-export function withoutBypass(words: string[]): string[] {
+export function withoutBypass(words: string[], hasThread = true): string[] {
   const loosens = (flag: Flag) =>
     isYolo(flag) || isFullAccess(flag) || isNeverAsk(flag) || named('-s --sandbox -a --ask-for-approval')(flag);
-  return [...written(without(parseFlags(words, FLAGS).flags, loosens)), '-s', 'workspace-write', '-a', 'on-request'];
+  const override = hasThread ? ['-s', 'workspace-write', '-a', 'on-request'] : [];
+  return [...written(without(parseFlags(words, FLAGS).flags, loosens)), ...override];
 }

@@ -50,7 +50,7 @@ export const codex: Agent = {
   resume({ sessionId, launch }, { fresh, bypass }) {
     const which = fresh || !sessionId ? [] : ['resume', sessionId];
     // Without -C it may ask which folder to use.
-    const flags = bypass === 'remove' ? withoutBypass(launch.flags) : launch.flags;
+    const flags = bypass === 'remove' ? withoutBypass(launch.flags, !fresh) : launch.flags;
     return [...which, '-C', launch.cwd, ...flags, ...launch.prose];
   },
 };

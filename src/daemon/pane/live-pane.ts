@@ -30,6 +30,7 @@ export class LivePane {
   readonly output: Output;
   readonly flags: Flags;
   running: Running | null = null;
+  private recipient: Act['to'] = 'shell';
   private untouched = false;
   /** From a prompt until the user submits something. */
   private atPrompt = false;
@@ -80,11 +81,12 @@ export class LivePane {
   input(bytes: Uint8Array): void {
     const { running } = this;
     if (!running) throw new Error(`pane ${this.id} has exited: "sarkos resume ${this.id}" starts it again`);
+    // Before the keys are written: they may start a program, or bring the prompt that has to see a flag.
+    const to = running.watcher.shellHasKeys() ? 'shell' : 'program';
+    this.turnTo(to);
     const acts = running.typing.read(bytes);
     if (acts && this.untouched) this.output.record({ type: 'pane.touched', pane: this.id });
     this.untouched &&= !acts;
-    // Before the keys are written: they may start a program, or bring the prompt that has to see a flag.
-    const to = acts?.length && running.watcher.shellHasKeys() ? 'shell' : 'program';
     for (const kind of new Set(acts)) this.acted(running.watcher, kind, to);
     running.pty.write(bytes);
   }
@@ -134,6 +136,12 @@ export class LivePane {
     if (running?.hooked === 'bash' && this.atPrompt && this.flags.isUp('session')) signal(running.pty.pid, 'SIGURG');
   }
 
+  /** The `q` that quit a pager is no part of the next command. */
+  private turnTo(recipient: Act['to']): void {
+    if (recipient !== this.recipient) this.running?.typing.reset();
+    this.recipient = recipient;
+  }
+
   private nudge(tries: number): void {
     clearTimeout(this.nudgeTimer);
     const { running } = this;
@@ -170,6 +178,7 @@ export class LivePane {
       if (what === 'launch') void this.daemon.restorer.arrived(this.id, Number(first));
       if (what !== 'prompt') return;
       running.hooked = first;
+      this.turnTo('shell');
       this.atPrompt = true;
       this.signalSession();
       watcher.prompted(Number(status) || 0, folder.join(';'));

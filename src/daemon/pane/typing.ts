@@ -9,28 +9,17 @@ const SUBMITS: [RegExp, 'enter' | 'interrupt' | 'eof'][] = [
   [/^(?:\x03|\x1b\[99;5(?::[12])?u|\x1b\[27;5;99~)$/, 'interrupt'],
   [/^(?:\x04|\x1b\[100;5(?::[12])?u|\x1b\[27;5;100~)$/, 'eof'],
 ];
-const EXIT = /(?:^|[;&|])\s*(?:exit|logout)(?:\s+\d+)?\s*$/;
+const EXIT = /(?:^|[;&|])\s*(?:exit|logout)(?:\s+[\w$?]+)?\s*;?\s*$/;
 /** Only the end of a line, and of a large input, decides anything. */
 const KEPT_CHARACTERS = 64;
 const LOOKED_AT_BYTES = 4096;
 const PASTE_START = '\x1b[200~';
 const PASTE_END = '\x1b[201~';
 
-/** The end of an input. Where that begins inside a paste, the paste is emptied, so that its lines are not read as keys. */
-function endOf(input: Buffer): string {
-  const from = Math.max(0, input.length - LOOKED_AT_BYTES);
-  const opened = from ? input.lastIndexOf(PASTE_START, from - 1) : -1;
-  if (opened < 0) return input.toString('latin1', from);
-  const closed = input.indexOf(PASTE_END, opened);
-  if (closed < 0) return PASTE_START;
-  return closed + PASTE_END.length > from
-    ? PASTE_START + input.toString('latin1', closed)
-    : input.toString('latin1', from);
-}
-
 /** Tells what kind of act the user's keys add up to. The keys themselves go no further than this object. */
 export class Typing {
   private line = '';
+  private pasting = false;
 
   /** Whether something has been typed and not submitted. */
   get hasDraft(): boolean {
@@ -39,10 +28,24 @@ export class Typing {
 
   /** Returns what the keys submitted, in order, or null if they were not the user's keys at all. */
   read(bytes: Uint8Array): Act['kind'][] | null {
-    const tokens = (endOf(Buffer.from(bytes.buffer, bytes.byteOffset, bytes.length)).match(TOKEN) ?? []).filter(
-      (token) => !REPORT.test(token),
-    );
+    const input = Buffer.from(bytes.buffer, bytes.byteOffset, bytes.length);
+    const from = Math.max(0, input.length - LOOKED_AT_BYTES);
+    // Where the part looked at begins inside a paste, that is opened again, so that its lines are not read as keys.
+    const text = (this.isPastingAt(input, from) ? PASTE_START : '') + input.toString('latin1', from);
+    this.pasting = this.isPastingAt(input, input.length);
+    const tokens = (text.match(TOKEN) ?? []).filter((token) => !REPORT.test(token));
     return tokens.length ? tokens.flatMap((token) => this.press(token) ?? []) : null;
+  }
+
+  /** The keys so far went to something that no longer has the terminal. */
+  reset(): void {
+    this.line = '';
+  }
+
+  private isPastingAt(input: Buffer, at: number): boolean {
+    const opened = at ? input.lastIndexOf(PASTE_START, at - 1) : -1;
+    const closed = at >= PASTE_END.length ? input.lastIndexOf(PASTE_END, at - PASTE_END.length) : -1;
+    return opened === closed ? this.pasting : opened > closed;
   }
 
   private press(token: string): Act['kind'] | null {
@@ -56,7 +59,8 @@ export class Typing {
       return null;
     }
     const { line } = this;
-    if (submit === 'eof' && line) return null;
+    // Ctrl-D ends a shell only on an empty line, and whether the line is empty cannot always be told from here.
+    if (submit === 'eof') return submit;
     this.line = '';
     if (submit !== 'enter' || !line.trim()) return submit;
     return EXIT.test(line) ? 'exit' : 'line';
