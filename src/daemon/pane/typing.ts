@@ -29,6 +29,8 @@ export class Typing {
   /** Returns what the keys submitted, in order, or null if they were not the user's keys at all. */
   read(bytes: Uint8Array): Act['kind'][] | null {
     const input = Buffer.from(bytes.buffer, bytes.byteOffset, bytes.length);
+    // A paste whose end never came must not hide all later keys.
+    if (input[0] === 0x03) this.pasting = false;
     const from = Math.max(0, input.length - LOOKED_AT_BYTES);
     // Where the part looked at begins inside a paste, that is opened again, so that its lines are not read as keys.
     const text = (this.isPastingAt(input, from) ? PASTE_START : '') + input.toString('latin1', from);
@@ -39,6 +41,7 @@ export class Typing {
 
   /** The keys so far went to something that no longer has the terminal. */
   reset(): void {
+    this.pasting = false;
     this.line = '';
   }
 
