@@ -2,10 +2,12 @@ import type { PaneView } from '../projector/views.ts';
 
 /** What a front end says of how a pane came back, or of what stands in the way next time. */
 export function remarkOn({ agent, restore, state }: PaneView): string {
+  if (agent?.status === 'asleep') return 'asleep: Enter in the pane wakes it';
   if (restore && (agent || restore.outcome !== 'shell')) {
     return restore.outcome === 'resumed' ? restore.reason : `${restore.outcome}: ${restore.reason}`;
   }
   if (agent?.candidates) return 'its conversation is not identified, so a restart would hold it';
+  if (agent?.status === 'stopped') return `${agent.kind} died: "sarkos resume" brings it back`;
   return state === 'exited' ? 'exited' : '';
 }
 

@@ -110,7 +110,11 @@ describe.skipIf(!hasDesktop)('on a real xterm', () => {
     execFileSync('sh', ['-c', '"$@" >/dev/null 2>&1 &', 'sh', other, '--run', ...world.cli, folder], {
       env: world.env,
     });
-    await expect.poll(() => world.events('--type', 'window.opened')).toHaveLength(3);
+    // If it is slow to come up, the daemon opens one too, which then gives way.
+    await expect
+      .poll(() => opened(world))
+      .toContainEqual(expect.objectContaining({ seat: expect.objectContaining({ terminal: null }) }));
+    await expect.poll(() => desktop.count()).toBe(1);
     await world.restart();
     await expect.poll(() => opened(world)).toMatchObject([{ workspace: folder, seat: { terminal: null } }]);
 
