@@ -8,6 +8,7 @@ import { addJournalCommands } from './commands/journal.ts';
 import { addPaneCommands } from './commands/panes.ts';
 import { addRecoveryCommands } from './commands/recovery.ts';
 import { addTerminalCommands } from './commands/terminal.ts';
+import { addWaitCommand } from './commands/wait.ts';
 import { addWindowCommands } from './commands/window.ts';
 import { warn } from './print.ts';
 
@@ -32,6 +33,7 @@ addWindowCommands(program);
 addDaemonCommands(program);
 addPaneCommands(program);
 addTerminalCommands(program);
+addWaitCommand(program);
 addRecoveryCommands(program);
 addJournalCommands(program);
 addCompletionCommands(program);

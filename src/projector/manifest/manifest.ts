@@ -99,7 +99,8 @@ export const conversationOf = ({ kind, launch, sessionId, candidates, saved, tit
   title,
 });
 
-export type AgentStatus = Activity | 'held' | 'asleep' | 'stopped';
+export const AGENT_STATUSES = ['starting', 'running', 'waiting', 'idle', 'error', 'held', 'asleep', 'stopped'] as const;
+export type AgentStatus = (typeof AGENT_STATUSES)[number];
 
 export function statusOf(agent: AgentRecord): AgentStatus {
   switch (agent.state) {
