@@ -89,15 +89,16 @@ const replays = {
 
   rows: (pane: string, before: number | undefined, count: number) =>
     entryOf(pane).slot.read(async (buffer, rows) => {
+      const screen = buffer.settle();
       const end = before ?? buffer.history.end;
-      const covered = before === undefined ? buffer.settle().coveredRows() : [];
+      const covered = before === undefined ? screen.coveredRows() : [];
       return {
         rows: [...(await rows(end - count, end)), ...covered],
         next: end - count > buffer.history.start ? end - count : null,
       };
     }),
 
-  snapshot: (pane: string) => entryOf(pane).slot.read((buffer) => buffer.settle().save()),
+  snapshot: (pane: string) => entryOf(pane).slot.read((buffer) => buffer.peek()),
 
   /** Stores a pane's buffer now. Resolves to false if the disk would not take it. */
   store: async (pane: string) => (await entries.get(pane)?.slot.rest()) ?? true,

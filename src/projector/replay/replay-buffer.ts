@@ -82,6 +82,15 @@ export class ReplayBuffer {
     return this.current;
   }
 
+  /** The screen as `settle` would leave it. A flood stays waiting, since only its history is costly to work out. */
+  peek(): ScreenState {
+    if (this.addedBytes + this.keptBytes < Math.min(EAGER_BYTES, this.floodBytes)) return this.settle().save();
+    const copy = Screen.load(this.current.save());
+    const bytes = Buffer.concat(this.backlog);
+    for (const part of skipFloods(copy, bytes, bytes.toString('latin1'), 2 * copy.terminal.rows)) copy.write(part);
+    return copy.save();
+  }
+
   checkpoint(): { checkpoint: Checkpoint; pages: Page[] } {
     const screen = this.settle().save();
     const { state, pages } = this.history.save();
@@ -118,16 +127,7 @@ export class ReplayBuffer {
     const lines = this.history.limit + 2 * screen.terminal.rows;
     const room = lines * MAX_WAITING_BYTES_A_LINE;
     const text = bytes.length > lines ? bytes.toString('latin1') : '';
-    let done = 0;
-    let skipped: Buffer = Buffer.alloc(0);
-    for (const { start, keep } of longRuns(text, lines)) {
-      screen.write(skipped);
-      screen.write(bytes.subarray(done, start));
-      const skips = screen.scrollsPlainly;
-      skipped = Buffer.from(skips ? standIn(text.slice(start, keep)) : '', 'latin1');
-      done = skips ? keep : start;
-    }
-    const rest = bytes.subarray(done);
+    const [skipped, rest] = skipFloods(screen, bytes, text, lines);
     if (mayWait && rest.length + skipped.length < room && looksPlain(text.slice(-2048))) {
       this.backlog = [Buffer.concat([skipped, rest])];
       this.keptBytes = skipped.length + rest.length;
@@ -136,4 +136,21 @@ export class ReplayBuffer {
       screen.write(rest);
     }
   }
+}
+
+/**
+ * Writes `bytes` up to their last run of more than `lines` plain lines. Returns what is left to write: a stand-in for
+ * the start of that run, and the rest. `text` is the same bytes.
+ */
+function skipFloods(screen: Screen, bytes: Buffer, text: string, lines: number): [skipped: Buffer, rest: Buffer] {
+  let done = 0;
+  let skipped: Buffer = Buffer.alloc(0);
+  for (const { start, keep } of longRuns(text, lines)) {
+    screen.write(skipped);
+    screen.write(bytes.subarray(done, start));
+    const skips = screen.scrollsPlainly;
+    skipped = Buffer.from(skips ? standIn(text.slice(start, keep)) : '', 'latin1');
+    done = skips ? keep : start;
+  }
+  return [skipped, bytes.subarray(done)];
 }
