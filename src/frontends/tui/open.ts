@@ -1,5 +1,6 @@
+import { existsSync } from 'node:fs';
 import { findPaths } from '../../platform/paths.ts';
-import { loadSettings } from '../../platform/settings.ts';
+import type { Settings } from '../../platform/settings.ts';
 import type { Client } from '../../protocol/client.ts';
 import { setupOffer } from '../offer-setup.ts';
 import { Window } from '../window.ts';
@@ -13,10 +14,16 @@ export type ChoosePane = (client: Client, size?: { cols: number; rows: number })
 /** A window that opens later than this after a restore shows no summary of it. */
 const SUMMARY_MS = 15 * 60_000;
 
+/** The code that checks settings is slow to load, so it is left alone when there are none. */
+async function settingsIn(path: string): Promise<{ settings: Pick<Settings, 'keys' | 'sidebar'>; problems: string[] }> {
+  if (!existsSync(path)) return { settings: { keys: {} }, problems: [] };
+  return (await import('../../platform/settings.ts')).loadSettings(path);
+}
+
 /** Runs the TUI until the user leaves, through any restarts of the daemon. Resolves to why it ended. */
-export function openTui(choose: ChoosePane): Promise<string> {
+export async function openTui(choose: ChoosePane): Promise<string> {
   const { config } = findPaths();
-  const { settings, problems } = loadSettings(config);
+  const { settings, problems } = await settingsIn(config);
   const keymap = new Keymap(settings.keys);
   const window = new Window();
   const view = new View();

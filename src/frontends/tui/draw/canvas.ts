@@ -1,11 +1,21 @@
 import type { Rect } from '../../../projector/manifest/geometry.ts';
-import { RESET } from '../../../projector/screen/row.ts';
+import { clusterAt, RESET } from '../../../projector/screen/row.ts';
 import { Screen } from '../../../projector/screen/screen.ts';
 import { styleOf } from '../../../projector/screen/style.ts';
-import { CODEPOINT, COMBINED, HAS_EXTENDED, WIDTH_SHIFT, WORDS } from '../../../projector/screen/xterm.ts';
+import {
+  CODEPOINT,
+  COMBINED,
+  EMPTY_CELL,
+  HAS_EXTENDED,
+  type Line,
+  WIDTH_SHIFT,
+  WORDS,
+} from '../../../projector/screen/xterm.ts';
 
 /** The right half of a wide character. */
 const TAIL = '';
+/** No cell has this content. */
+const UNKNOWN = 0xffffffff;
 const SCRATCH_COLS = 1024;
 const scratch = new Screen(SCRATCH_COLS, 1);
 
@@ -33,6 +43,10 @@ export function clip(text: string, cols: number): string {
 export class Canvas {
   private readonly cells: { text: string[]; style: string[]; link: string[] };
   private readonly shown: Canvas['cells'];
+  /** The emulator's words for each cell that they describe in full, so that copying it again costs one comparison. */
+  private readonly words: Uint32Array;
+  /** For each row, whether it may differ from what is shown. */
+  private readonly touched: boolean[];
 
   constructor(
     readonly cols: number,
@@ -41,6 +55,8 @@ export class Canvas {
     const filled = (value: string) => Array<string>(cols * rows).fill(value);
     this.cells = { text: filled(' '), style: filled(RESET), link: filled('') };
     this.shown = { text: filled('\0'), style: filled(RESET), link: filled('') };
+    this.words = new Uint32Array(cols * rows * WORDS).fill(UNKNOWN);
+    this.touched = Array<boolean>(rows).fill(true);
   }
 
   /** Writes styled text at a cell, padded or cut to `cols`. */
@@ -50,30 +66,15 @@ export class Canvas {
 
   /** Copies a screen into a rectangle, from its row `top` and column `left`. */
   copy(screen: Screen, rect: Rect, top = 0, left = 0): void {
-    const { text, style, link } = this.cells;
     const cols = Math.min(rect.cols, this.cols - rect.x);
     for (let y = 0; y < rect.rows && rect.y + y < this.rows && cols > 0; y++) {
       const line = y + top < screen.terminal.rows ? screen.core.buffers.active.lines.get(y + top) : undefined;
       const start = (rect.y + y) * this.cols + rect.x;
-      let [fg, bg, sgr] = [0, 0, RESET];
-      for (let x = 0; x < cols; x++) {
-        const from = x + left;
-        const content = line?._data[from * WORDS] ?? 1 << WIDTH_SHIFT;
-        const cellFg = line?._data[from * WORDS + 1] ?? 0;
-        const cellBg = line?._data[from * WORDS + 2] ?? 0;
-        const extended = cellBg & HAS_EXTENDED ? line?._extendedAttrs[from] : undefined;
-        if (cellFg !== fg || cellBg !== bg || extended) {
-          [fg, bg] = [cellFg, cellBg];
-          sgr = fg || bg ? styleOf(fg, bg, extended) : RESET;
-        }
-        const width = content >> WIDTH_SHIFT;
-        const char = content & COMBINED ? line?._combined[from] : String.fromCodePoint(content & CODEPOINT || 32);
-        const isTail = width === 0 && x > 0 && (line?._data[(from - 1) * WORDS] ?? 0) >> WIDTH_SHIFT === 2;
-        text[start + x] = isTail ? TAIL : width === 0 || (width === 2 && x === cols - 1) ? ' ' : (char ?? ' ');
-        style[start + x] = sgr;
-        link[start + x] = extended?._urlId ? screen.links.uriOf(extended._urlId) : '';
-      }
+      if (line && this.holds(line, left, start, cols)) continue;
+      this.copyRow(screen, line, left, start, cols);
+      this.touched[rect.y + y] = true;
       // A wide character that was half covered goes altogether.
+      const { text } = this.cells;
       if (rect.x > 0 && widthOf(text[start - 1] ?? '') === 2) text[start - 1] = ' ';
       if (rect.x + cols < this.cols && text[start + cols] === TAIL) text[start + cols] = ' ';
     }
@@ -81,7 +82,11 @@ export class Canvas {
 
   /** Gives cells another style, keeping their text. */
   restyle(x: number, y: number, cols: number, sgr: string): void {
-    if (y < this.rows) this.cells.style.fill(sgr, y * this.cols + x, y * this.cols + Math.min(this.cols, x + cols));
+    if (y >= this.rows) return;
+    const [from, to] = [y * this.cols + x, y * this.cols + Math.min(this.cols, x + cols)];
+    this.cells.style.fill(sgr, from, to);
+    this.words.fill(UNKNOWN, from * WORDS, to * WORDS);
+    this.touched[y] = true;
   }
 
   /** The sequences that bring the terminal up to date. */
@@ -91,6 +96,10 @@ export class Canvas {
     const differs = (at: number) =>
       cells.text[at] !== shown.text[at] || cells.style[at] !== shown.style[at] || cells.link[at] !== shown.link[at];
     for (let at = 0; at < cells.text.length; at++) {
+      if (at % this.cols === 0 && !this.touched[at / this.cols]) {
+        at += this.cols - 1;
+        continue;
+      }
       const text = cells.text[at] as string;
       if (!differs(at) && !(cells.text[at + 1] === TAIL && differs(at + 1))) continue;
       shown.text[at] = text;
@@ -107,6 +116,44 @@ export class Canvas {
       out += wide ? `\x1b[2X${text}` : text;
       cursor = wide || text.length > 1 ? -1 : at + 1;
     }
+    this.touched.fill(false);
     return out + (link ? '\x1b]8;;\x1b\\' : '') + (style === RESET ? '' : RESET);
+  }
+
+  private holds({ _data: data, length }: Line, left: number, start: number, cols: number): boolean {
+    if (left + cols > length) return false;
+    const bytes = (words: Uint32Array, cell: number) =>
+      new Uint8Array(words.buffer, words.byteOffset + cell * WORDS * 4, cols * WORDS * 4);
+    return Buffer.compare(bytes(data, left), bytes(this.words, start)) === 0;
+  }
+
+  private copyRow(screen: Screen, line: Line | undefined, left: number, start: number, cols: number): void {
+    const { text, style, link } = this.cells;
+    const { words } = this;
+    let lastFg = 0;
+    let lastBg = 0;
+    let sgr = RESET;
+    for (let x = 0; x < cols; x++) {
+      const from = x + left;
+      const at = start + x;
+      const content = line?._data[from * WORDS] ?? EMPTY_CELL;
+      const fg = line?._data[from * WORDS + 1] ?? 0;
+      const bg = line?._data[from * WORDS + 2] ?? 0;
+      const extended = bg & HAS_EXTENDED ? line?._extendedAttrs[from] : undefined;
+      if (fg !== lastFg || bg !== lastBg || extended) sgr = fg || bg ? styleOf(fg, bg, extended) : RESET;
+      lastFg = fg;
+      lastBg = bg;
+      const width = content >> WIDTH_SHIFT;
+      const char = line && content & COMBINED ? clusterAt(line, from) : String.fromCodePoint(content & CODEPOINT || 32);
+      const isTail = width === 0 && x > 0 && (line?._data[(from - 1) * WORDS] ?? 0) >> WIDTH_SHIFT === 2;
+      const isWhole =
+        width === 1 || (width === 2 && x < cols - 1 && !((line?._data[(from + 1) * WORDS] ?? 0) >> WIDTH_SHIFT));
+      text[at] = isTail ? TAIL : isWhole ? char : ' ';
+      style[at] = isTail ? (style[at - 1] as string) : sgr;
+      link[at] = extended?._urlId ? screen.links.uriOf(extended._urlId) : '';
+      words[at * WORDS] = width === 1 && !extended && !(content & COMBINED) ? content : UNKNOWN;
+      words[at * WORDS + 1] = fg;
+      words[at * WORDS + 2] = bg;
+    }
   }
 }

@@ -1,4 +1,5 @@
 import type { Rect } from '../../../projector/manifest/geometry.ts';
+import type { ShownPane } from '../shown-pane.ts';
 import type { Tui } from '../tui.ts';
 import { drawBorders } from './borders.ts';
 import { drawBox } from './box.ts';
@@ -8,6 +9,8 @@ import { type Button, drawStatusLine } from './status-line.ts';
 
 /** Frames come no closer than this, except after a key, whose echo is drawn as soon as it arrives. */
 const FRAME_MS = 8;
+/** How long a frame waits for the screen of a pane that has come into view, so that no blank one flashes by. */
+const LOADING_MS = 100;
 
 /** Draws the window when something has changed, and remembers where it put what can be clicked. */
 export class Painter {
@@ -16,23 +19,48 @@ export class Painter {
   overlayRect: Rect = { x: 0, y: 0, cols: 0, rows: 0 };
   private due: 'all' | 'panes' | null = null;
   private lastFrame = -Infinity;
+  private timer: NodeJS.Timeout | undefined;
+  private immediate: NodeJS.Immediate | undefined;
+  private echoExpected = false;
   private closed = false;
 
   constructor(private readonly tui: Tui) {}
 
   request(what: 'all' | 'panes'): void {
-    const wait = this.lastFrame + FRAME_MS - performance.now();
-    if (!this.due && wait > 0) setTimeout(() => this.draw(), wait);
-    else if (!this.due) setImmediate(() => this.draw());
+    if (!this.due) this.schedule(this.lastFrame + FRAME_MS - performance.now());
     if (this.due !== 'all') this.due = what;
   }
 
+  /** The user is waiting for a pane's first screen and for the answer to a key, so those are drawn at once. */
+  paneChanged(pane: ShownPane, isFirst: boolean): void {
+    const isEcho = this.echoExpected && pane === this.tui.focused;
+    if (isEcho) this.echoExpected = false;
+    if (isEcho || isFirst) this.schedule(0);
+    this.request('panes');
+  }
+
   expectEcho(): void {
-    this.lastFrame = -Infinity;
+    this.echoExpected = true;
   }
 
   close(): void {
     this.closed = true;
+  }
+
+  private schedule(ms: number): void {
+    if (this.immediate) return;
+    clearTimeout(this.timer);
+    if (ms > 0) this.timer = setTimeout(() => this.drawWhenLoaded(), ms);
+    else this.immediate = setImmediate(() => this.drawWhenLoaded());
+  }
+
+  private drawWhenLoaded(): void {
+    this.immediate = undefined;
+    if (this.closed) return;
+    const loading = [...this.tui.shown.values()].filter(({ screen }) => !screen);
+    const wait = Math.max(...loading.map(({ shownAt }) => shownAt)) + LOADING_MS - performance.now();
+    if (wait > 0) this.schedule(wait);
+    else this.draw();
   }
 
   private draw(): void {
@@ -42,7 +70,6 @@ export class Painter {
     const all = this.due === 'all';
     this.due = null;
     this.lastFrame = performance.now();
-    if (this.closed) return;
 
     for (const pane of tui.shown.values()) if ((all || pane.stale) && !pane.isUpdating) pane.draw(canvas);
     if (all) {

@@ -9,7 +9,9 @@ export function forwardKey(bytes: string): string {
   const [, modifiers, code] = /^\x1b\[27;(\d+);(\d{1,6})~$/.exec(bytes) ?? [];
   if (!code) return bytes;
   const isText = modifiers === '2' && Number(code) >= 32 && code !== '127';
-  return isText ? Buffer.from(String.fromCodePoint(Number(code))).toString('latin1') : `\x1b[${code};${modifiers}u`;
+  // The kitty protocol names a key by its unshifted character.
+  const key = Number(code) >= 65 && Number(code) <= 90 ? Number(code) + 32 : code;
+  return isText ? Buffer.from(String.fromCodePoint(Number(code))).toString('latin1') : `\x1b[${key};${modifiers}u`;
 }
 
 export function forwardPaste({ bytes, starts, ends }: Extract<Token, { type: 'paste' }>, screen?: Screen): string {

@@ -11,11 +11,11 @@ export type Mouse = { type: 'mouse'; code: number; x: number; y: number; release
 
 export const PASTE_START = '\x1b[200~';
 export const PASTE_END = '\x1b[201~';
+/** Every sequence is bounded in length, and so is what is held back while waiting for the end of one. */
 const TOKEN =
-  /\x1b\[[0-?]*[ -/]*[@-~]|\x1b]\d+;[^\x07\x1b]*(?:\x07|\x1b\\)|\x1bO[ -~]|\x1b?(?:[\xc0-\xff][\x80-\xbf]{0,3}|[^\x1b])|\x1b/y;
+  /\x1b\[[0-?]{0,256}[ -/]{0,4}[@-~]|\x1b]\d{1,5};[^\x07\x1b]{0,256}(?:\x07|\x1b\\)|\x1bO[ -~]|\x1b?(?:[\xc0-\xdf][\x80-\xbf]?|[\xe0-\xef][\x80-\xbf]{0,2}|[\xf0-\xff][\x80-\xbf]{0,3}|[^\x1b])|\x1b/y;
 const UNFINISHED =
-  /(?:\x1b\[[0-?]*|\x1b](?:\d+(?:;[^\x07\x1b]*\x1b?)?)?|\x1bO|[\xc0-\xff]|[\xe0-\xff][\x80-\xbf]|[\xf0-\xff][\x80-\xbf]{2})$/y;
-const MAX_HELD = 256;
+  /(?:\x1b\[[0-?]{0,256}[ -/]{0,4}|\x1b](?:\d{1,5}(?:;[^\x07\x1b]{0,256}\x1b?)?)?|\x1bO|\x1b?(?:[\xc0-\xff]|[\xe0-\xff][\x80-\xbf]|[\xf0-\xff][\x80-\xbf]{2}))$/y;
 
 function classify(bytes: string): Token | null {
   if (bytes[0] !== '\x1b') return { type: 'key', bytes };
@@ -61,7 +61,7 @@ export class Tokenizer {
       UNFINISHED.lastIndex = at;
       // An ESC that ends a longer read is more likely the start of a cut sequence than the Escape key.
       const cutShort = UNFINISHED.test(text) || (at > 0 && text.slice(at) === '\x1b');
-      if (!flush && text.length - at < MAX_HELD && cutShort) break;
+      if (!flush && cutShort) break;
       TOKEN.lastIndex = at;
       const bytes = TOKEN.exec(text)?.[0] ?? text.charAt(at);
       at += bytes.length;
