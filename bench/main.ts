@@ -10,11 +10,13 @@ import { table } from './rig/table.ts';
 import { agents } from './rows/agents.ts';
 import { commands } from './rows/commands.ts';
 import { flood } from './rows/flood.ts';
+import { keys } from './rows/keys.ts';
 import { memory } from './rows/memory.ts';
 import { powerCuts } from './rows/power-cuts.ts';
 import { restore } from './rows/restore.ts';
+import { window } from './rows/window.ts';
 
-const defaults = { flood, agents, memory, restore, commands };
+const defaults = { flood, agents, memory, restore, commands, window, keys };
 /** Power cuts need root and many minutes, so they run only by name. */
 const benchmarks = new Map<string, Benchmark>(Object.entries({ ...defaults, 'power-cuts': powerCuts }));
 
