@@ -1,6 +1,6 @@
-import { type IPty, spawn } from 'node-pty';
-import { textOf } from '../../src/projector/screen/row.ts';
-import { Screen } from '../../src/projector/screen/screen.ts';
+import xterm from '@xterm/headless';
+import { type IDisposable, type IPty, spawn } from 'node-pty';
+import { coreOf } from '../../src/projector/screen/xterm.ts';
 import type { Rig } from './benchmark.ts';
 import { type Multiplexer, SIZE, Tmux } from './multiplexer.ts';
 
@@ -11,7 +11,8 @@ export class Attached {
   readonly prefix: string;
   readonly startedAt = performance.now();
   private readonly pty: IPty;
-  private readonly screen = new Screen(SIZE.cols, SIZE.rows);
+  private readonly terminal = new xterm.Terminal({ ...SIZE, scrollback: 0, allowProposedApi: true, logLevel: 'off' });
+  private readonly output: IDisposable;
   private onOutput: ((at: number) => void) | null = null;
 
   constructor(rig: Rig, multiplexer: Multiplexer, pane: string) {
@@ -25,10 +26,10 @@ export class Attached {
       cwd: box.home,
       env: box.env,
     });
-    this.screen.terminal.onData((answer) => this.pty.write(answer));
-    this.pty.onData((data) => {
+    this.terminal.onData((answer) => this.pty.write(answer));
+    this.output = this.pty.onData((data) => {
       const at = performance.now();
-      this.screen.write(Buffer.from(data));
+      coreOf(this.terminal)._inputHandler.parse(data);
       this.onOutput?.(at);
     });
   }
@@ -38,7 +39,9 @@ export class Attached {
     return new Promise((resolve, reject) => {
       const timer = setTimeout(() => reject(new Error(`the window never showed "${text}"`)), TIMEOUT_MS);
       this.onOutput = (at) => {
-        if (!this.screen.rows().some((row) => textOf(row).includes(text))) return;
+        const { active } = this.terminal.buffer;
+        const rows = Array.from({ length: SIZE.rows }, (_, y) => active.getLine(y)?.translateToString());
+        if (!rows.some((row) => row?.includes(text))) return;
         clearTimeout(timer);
         this.onOutput = null;
         resolve(at);
@@ -57,6 +60,7 @@ export class Attached {
 
   close(): Promise<unknown> {
     const exited = new Promise((resolve) => this.pty.onExit(resolve));
+    this.output.dispose();
     this.pty.kill();
     return exited;
   }

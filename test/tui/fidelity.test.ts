@@ -152,7 +152,7 @@ describe.skipIf(!hasTmux)('a program looks as it does in the bare terminal', () 
     for (const terminal of both) enter(terminal, 'htop --readonly -p $$');
     // tmux leaves erased cells at the end of a row out of its capture, whatever their colour.
     const stable = (rows: string[]) =>
-      rows.filter((row) => /Command|F10/.test(row)).map((row) => row.replace(/ +\[0m$/, ''));
+      rows.filter((row) => /Command|F10/.test(row)).map((row) => row.replace(/(\[0;\d+m +)?\[0m$/, ''));
     await match(both, 'F10', { stable });
     for (const terminal of both) terminal.keys('F1');
     await match(both, 'CPU usage bar');
