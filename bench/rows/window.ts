@@ -11,6 +11,8 @@ const PAINTS = 9;
 const SWITCH_PAUSE_MS = 250;
 /** Long enough for panes to leave the daemon's memory, as most have when the user turns to them. */
 const REST_MS = 3000;
+/** V8 collects garbage once more some seconds after work has stopped. */
+const SETTLE_MS = 15_000;
 const IDLE_MS = 5000;
 
 /** The processor time that some processes have had, in milliseconds. */
@@ -49,7 +51,7 @@ export const window: Benchmark = async (rig) => {
       await sleep(SWITCH_PAUSE_MS);
     }
 
-    await sleep(REST_MS);
+    await sleep(SETTLE_MS);
     const pids = multiplexer.box.pids();
     const before = cpuOf(pids);
     await sleep(IDLE_MS);

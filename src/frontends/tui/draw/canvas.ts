@@ -19,14 +19,22 @@ const UNKNOWN = 0xffffffff;
 const SCRATCH_COLS = 1024;
 const scratch = new Screen(SCRATCH_COLS, 1);
 
-/** Lays styled text out on one row, with the same widths that panes use. */
-function layOut(ansi: string): Screen {
-  scratch.write(Buffer.from(`\x1b]8;;\x07\x1b[0m\x1b[?7l\r\x1b[K${ansi}`));
+/** Lays styled text out on one row, with the same widths that panes use. Only its first `cols` cells are cleared. */
+function layOut(ansi: string, cols = SCRATCH_COLS): Screen {
+  scratch.write(Buffer.from(`\x1b]8;;\x07\x1b[0m\x1b[?7l\r\x1b[${cols}X${ansi}`));
   return scratch;
 }
 
-export const widthOf = (ansi: string): number =>
-  /^[ -~]*$/.test(ansi) ? ansi.length : layOut(ansi).core.buffers.active.x;
+const MAX_REMEMBERED = 2000;
+const widths = new Map<string, number>();
+
+export function widthOf(ansi: string): number {
+  if (/^[ -~]*$/.test(ansi)) return ansi.length;
+  if (widths.size >= MAX_REMEMBERED) widths.clear();
+  const width = widths.get(ansi) ?? layOut(ansi, 1).core.buffers.active.x;
+  widths.set(ansi, width);
+  return width;
+}
 
 /** The text in some columns of a styled row. */
 export const columnsOf = (ansi: string, from: number, to = SCRATCH_COLS): string =>
@@ -61,7 +69,7 @@ export class Canvas {
 
   /** Writes styled text at a cell, padded or cut to `cols`. */
   write(x: number, y: number, cols: number, ansi: string): void {
-    this.copy(layOut(`${ansi}\x1b[K`), { x, y, cols, rows: 1 });
+    if (cols > 0) this.copy(layOut(`${ansi}\x1b[${cols}X`, cols), { x, y, cols, rows: 1 });
   }
 
   /** Copies a screen into a rectangle, from its row `top` and column `left`. */
