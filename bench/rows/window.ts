@@ -8,7 +8,7 @@ import { paneName } from '../rig/multiplexer.ts';
 
 const TABS = 9;
 const PAINTS = 9;
-const SWITCH_PAUSE_MS = 250;
+const PAUSE_MS = 250;
 /** Long enough for panes to leave the daemon's memory, as most have when the user turns to them. */
 const REST_MS = 3000;
 /** V8 collects garbage once more some seconds after work has stopped. */
@@ -39,6 +39,8 @@ export const window: Benchmark = async (rig) => {
     for (let round = 0; round < PAINTS; round++) {
       const opened = new Attached(rig, multiplexer, paneName(0));
       paints.push((await opened.shows('end-of-0')) - opened.startedAt);
+      // The terminal may still be answering the window's queries.
+      await sleep(PAUSE_MS);
       await opened.close();
     }
 
@@ -48,7 +50,7 @@ export const window: Benchmark = async (rig) => {
     const switches: number[] = [];
     for (let round = 1; round <= 3 * TABS; round++) {
       switches.push(await attached.time(`${attached.prefix}n`, `end-of-${round % TABS}`));
-      await sleep(SWITCH_PAUSE_MS);
+      await sleep(PAUSE_MS);
     }
 
     await sleep(SETTLE_MS);
