@@ -4,7 +4,7 @@ import { coreOf } from '../../src/projector/screen/xterm.ts';
 import type { Rig } from './benchmark.ts';
 import { type Multiplexer, SIZE, Tmux } from './multiplexer.ts';
 
-const TIMEOUT_MS = 30_000;
+const TIMEOUT_MS = 10_000;
 
 /** A contestant's window on one pane, in a terminal whose screen is watched. */
 export class Attached {
@@ -34,14 +34,17 @@ export class Attached {
     });
   }
 
+  private get text(): string {
+    const { active } = this.terminal.buffer;
+    return Array.from({ length: SIZE.rows }, (_, y) => active.getLine(y)?.translateToString()).join('\n');
+  }
+
   /** Resolves to when the output arrived that put `text` on the screen. */
   shows(text: string): Promise<number> {
     return new Promise((resolve, reject) => {
-      const timer = setTimeout(() => reject(new Error(`the window never showed "${text}"`)), TIMEOUT_MS);
+      const timer = setTimeout(() => reject(new Error(`the window never showed "${text}":\n${this.text}`)), TIMEOUT_MS);
       this.onOutput = (at) => {
-        const { active } = this.terminal.buffer;
-        const rows = Array.from({ length: SIZE.rows }, (_, y) => active.getLine(y)?.translateToString());
-        if (!rows.some((row) => row?.includes(text))) return;
+        if (!this.text.includes(text)) return;
         clearTimeout(timer);
         this.onOutput = null;
         resolve(at);
