@@ -14,11 +14,12 @@ import { keys } from './rows/keys.ts';
 import { memory } from './rows/memory.ts';
 import { powerCuts } from './rows/power-cuts.ts';
 import { restore } from './rows/restore.ts';
+import { store } from './rows/store.ts';
 import { window } from './rows/window.ts';
 
 const defaults = { flood, agents, memory, restore, commands, window, keys };
-/** Power cuts need root and many minutes, so they run only by name. */
-const benchmarks = new Map<string, Benchmark>(Object.entries({ ...defaults, 'power-cuts': powerCuts }));
+/** The last two take minutes, and power cuts need root, so they run only by name. */
+const benchmarks = new Map<string, Benchmark>(Object.entries({ ...defaults, store, 'power-cuts': powerCuts }));
 
 function refuse(reason: string): never {
   console.error(`bench: ${reason}`);

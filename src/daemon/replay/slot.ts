@@ -72,7 +72,6 @@ export class Slot {
       await this.saving;
       const buffer = await this.load();
       const { history } = buffer;
-      buffer.settle();
       return use(buffer, async (from, to) => {
         const pages = await this.storage.pages(this.pane, ...history.pagesFor(from, to));
         return history.rows(pages, from, to);

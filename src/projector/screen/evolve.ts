@@ -4,6 +4,9 @@ import { ansiOf, joinRows, RESET, usedRows } from './row.ts';
 import { Screen, type Scrollback } from './screen.ts';
 import { blanked } from './state.ts';
 
+/** Not the whole width, so that it stays on one row when the pane is made narrower. */
+const DIVIDER_COLS = 56;
+
 const bytesOf = (text: string) => new TextEncoder().encode(text);
 /** CAN abandons a half-received sequence. */
 const note = (text: string) => `\x18${RESET}\x1b[2m${printable(text)}${RESET}\r\n`;
@@ -32,7 +35,8 @@ export function evolveScreen(screen: Screen, fact: ScreenFact, scrollback?: Scro
       const next = new Screen(fact.cols, fact.rows, scrollback);
       const lines = joinRows([...screen.coveredRows(), ...usedRows(screen.rows())], ansiOf);
       next.write(bytesOf(lines.map((line) => `${line}\r\n`).join('')));
-      if (fact.divider !== null) next.write(bytesOf(note(`── ${fact.divider} `.padEnd(fact.cols, '─'))));
+      if (fact.divider !== null)
+        next.write(bytesOf(note(`── ${fact.divider} `.padEnd(Math.min(fact.cols, DIVIDER_COLS), '─'))));
       return next;
     }
   }
