@@ -12,6 +12,7 @@ import {
 import type { Known } from '../projector/conversations.ts';
 import type { Manifest } from '../projector/manifest/manifest.ts';
 import type { summarise } from '../projector/reopen.ts';
+import type { Hit } from '../projector/replay/search.ts';
 import type { ScreenState } from '../projector/screen/state.ts';
 import type { PaneView, RestoreReport } from '../projector/views.ts';
 
@@ -69,6 +70,7 @@ export const requests = {
   keys: z.object({ pane, keys: z.array(text(100)).max(10_000) }),
   capture: z.object({ pane, history: z.boolean(), ansi: z.boolean() }),
   history: none,
+  search: z.object({ text: text(1000).min(1, 'must not be empty') }),
   /** `wanted` is a pane, open or closed, or a conversation's id. */
   resume: z.object({
     wanted: pane,
@@ -125,6 +127,8 @@ export type Forecast = {
 
 export type Results = {
   history: Known[];
+  /** `cut` says that there were more hits than are given. */
+  search: { hits: (Hit & { pane: string; name: string })[]; cut: boolean };
   resume: Done;
   sleep: Done;
   restart: Done;

@@ -6,6 +6,7 @@ import { createBirpc } from 'birpc';
 import type { ScreenEvent } from '../../journal/events.ts';
 import type { Colors } from '../../projector/replay/answers.ts';
 import { capture } from '../../projector/replay/capture.ts';
+import { search } from '../../projector/replay/search.ts';
 import { type Signal, scan } from '../../projector/replay/signals.ts';
 import { Slot, type Storage } from './slot.ts';
 
@@ -96,6 +97,12 @@ const replays = {
         rows: [...(await rows(end - count, end)), ...covered],
         next: end - count > buffer.history.start ? end - count : null,
       };
+    }),
+
+  search: (pane: string, text: string) =>
+    entryOf(pane).slot.read(async (buffer, rows) => {
+      const screen = buffer.settle();
+      return search([...(await rows()), ...screen.coveredRows(), ...screen.rows()], text);
     }),
 
   snapshot: (pane: string) => entryOf(pane).slot.read((buffer) => buffer.peek()),

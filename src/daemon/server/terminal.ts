@@ -1,5 +1,7 @@
 import { setTimeout as sleep } from 'node:timers/promises';
+import { listPanes, type PaneView } from '../../projector/views.ts';
 import { encodeKey } from '../../protocol/keys.ts';
+import type { Results } from '../../protocol/requests.ts';
 import type { Daemon } from '../daemon.ts';
 import { target } from './changes.ts';
 import type { Handlers } from './connection.ts';
@@ -8,6 +10,9 @@ import type { Handlers } from './connection.ts';
 const ENTER_DELAY_MS = 350;
 /** A key straight after Escape would read as Alt with that key. */
 const KEY_DELAY_MS = 60;
+const MAX_HITS = 50_000;
+/** Enough to keep both the disk and the worker busy. */
+const PANES_AT_ONCE = 4;
 const ENTER = Buffer.from('\r');
 
 export function terminalHandlers(daemon: Daemon) {
@@ -62,6 +67,16 @@ export function terminalHandlers(daemon: Daemon) {
     rows({ pane: wanted, before, count }) {
       const { id } = target(daemon, wanted);
       return replayOf(id).rows(id, before, count);
+    },
+
+    async search({ text }) {
+      const panes = listPanes(daemon.recorder.manifest);
+      const inPane = async ({ id, name }: PaneView) =>
+        (await replayOf(id).search(id, text)).map((hit) => ({ pane: id, name, ...hit }));
+      let hits: Results['search']['hits'] = [];
+      while (panes.length && hits.length <= MAX_HITS)
+        hits = hits.concat(...(await Promise.all(panes.splice(0, PANES_AT_ONCE).map(inPane))));
+      return { hits: hits.slice(0, MAX_HITS), cut: hits.length > MAX_HITS };
     },
 
     capture({ pane: wanted, history, ansi }) {

@@ -27,9 +27,10 @@ export async function sayTable(rows: string[][]): Promise<void> {
   const cells = rows.map((row) => row.map(printable));
   const isAscii = cells.every((row) => /^[ -~]*$/.test(row.slice(0, -1).join('')));
   const width = isAscii ? (text: string) => text.length : (await import('string-width')).default;
-  const widths = cells[0]?.map((_, at) => Math.max(...cells.map((row) => width(row[at] ?? '')))) ?? [];
+  const widths =
+    cells[0]?.slice(0, -1).map((_, at) => cells.reduce((most, row) => Math.max(most, width(row[at] ?? '')), 0)) ?? [];
   const pad = (cell: string, at: number) => cell + ' '.repeat((widths[at] ?? 0) - width(cell) + 2);
-  process.stdout.write(cells.map((row) => `${row.map(pad).join('').trimEnd()}\n`).join(''));
+  process.stdout.write(cells.map((row) => `${(row.slice(0, -1).map(pad).join('') + row.at(-1)).trimEnd()}\n`).join(''));
 }
 
 export const shortPath = (path: string): string => {

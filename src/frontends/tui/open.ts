@@ -29,7 +29,9 @@ export async function openTui(choose: ChoosePane): Promise<string> {
   const view = new View();
   view.size = { cols: process.stdout.columns, rows: process.stdout.rows };
   view.wantsSidebar = settings.sidebar ?? null;
-  window.notify([...problems, ...keymap.problems.map((problem) => `${config}: ${problem}`)][0] ?? null);
+  // The file is named last, so that a narrow status line cuts that and not the problem.
+  const [problem] = [...problems.map((each) => each.replace(`${config}: `, '')), ...keymap.problems];
+  window.notify(problem ? `${problem} (${config})` : null);
 
   return window.run(async (client) => {
     view.focus ||= await choose(client, view.tabSize);

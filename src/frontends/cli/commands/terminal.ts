@@ -1,5 +1,6 @@
 import type { Command } from 'commander';
-import { define } from '../define.ts';
+import { define, JSON_OPTION } from '../define.ts';
+import { sayJson, sayTable, warn } from '../print.ts';
 import { withDaemon } from '../with-daemon.ts';
 
 export function addTerminalCommands(program: Command): void {
@@ -37,5 +38,19 @@ export function addTerminalCommands(program: Command): void {
     .option('--ansi', 'keep colours, styles and links')
     .action(async (pane: string, { history = false, ansi = false }) => {
       process.stdout.write(await withDaemon((client) => client.request('capture', { pane, history, ansi })));
+    });
+
+  define(
+    program,
+    'search <text>',
+    "search every open pane's history; case matters if the text has a capital",
+    'sarkos search ECONNREFUSED',
+  )
+    .option(...JSON_OPTION)
+    .action(async (text: string, { json }: { json?: boolean }) => {
+      const { hits, cut } = await withDaemon((client) => client.request('search', { text }));
+      if (json) sayJson(hits);
+      else await sayTable(hits.map((hit) => [hit.pane, hit.name, String(hit.line), hit.text]));
+      if (cut) warn(`these are only the first ${hits.length} lines that fit: search for something longer`);
     });
 }
