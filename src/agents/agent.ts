@@ -1,5 +1,6 @@
 import type { Conversation, Identity, Launch } from '../journal/events.ts';
 import type { Env, Process, Processes } from '../platform/processes.ts';
+import type { Transcripts } from './steps.ts';
 
 /** An agent's command line, less its prompt and whatever chooses or creates a conversation. */
 export type Arguments = { flags: string[]; prose: string[]; obstacle?: string; cwd?: string };
@@ -67,6 +68,8 @@ export interface Agent {
   ): Promise<Inspection>;
   /** A file of a conversation that the agent deletes once it has not changed for some days. */
   expiringFile?(conversation: Conversation, env: Env): Promise<string | null>;
+  /** Where a conversation's usage is read from. The daemon never calls this, so its code is loaded on demand. */
+  transcripts?(sessionId: string, cwd: string, env: Env): Promise<Transcripts>;
   /** The arguments that bring a conversation back. With `fresh` it has no transcript, and starts empty. */
   resume(conversation: Conversation, how: { fresh: boolean; bypass: 'none' | 'keep' | 'remove' }): string[];
 }

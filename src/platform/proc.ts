@@ -1,6 +1,6 @@
 import { readdirSync, readFileSync, readlinkSync } from 'node:fs';
 import { unlessAbsent } from './files.ts';
-import { type Process, type Processes, parseEnv } from './processes.ts';
+import { type Consumption, type Process, type Processes, parseEnv } from './processes.ts';
 
 // These files are made in memory, and a synchronous read costs less than a trip through the thread pool.
 const read = (pid: number, name: string) => unlessAbsent(() => readFileSync(`/proc/${pid}/${name}`, 'utf8'));
@@ -11,10 +11,14 @@ const strings = (text: string) => text.replace(/\0$/, '').split('\0');
 /** A job with more processes than this is not searched further. */
 const MAX_DESCENDANTS = 200;
 
-function get(pid: number): Process | null {
+function statFields(pid: number): string[] | undefined {
   const stat = read(pid, 'stat');
   // The name, in brackets, may itself hold spaces and brackets.
-  const fields = stat?.slice(stat.lastIndexOf(')') + 2).split(' ');
+  return stat?.slice(stat.lastIndexOf(')') + 2).split(' ');
+}
+
+function get(pid: number): Process | null {
+  const fields = statFields(pid);
   if (!fields || fields[0] === 'Z') return null;
   return {
     pid,
@@ -25,6 +29,17 @@ function get(pid: number): Process | null {
     suspended: fields[0] === 'T',
     argv: strings(read(pid, 'cmdline') ?? ''),
   };
+}
+
+/** The unit of times in /proc, whatever the kernel's own rate. */
+const TICKS_PER_SECOND = 100;
+
+function consumptionOf(pid: number): [number, Consumption][] {
+  const ticks = statFields(pid)
+    ?.slice(11, 15)
+    .reduce((sum, field) => sum + Number(field), 0);
+  const kilobytes = Number(/^VmRSS:\s+(\d+)/m.exec(read(pid, 'status') ?? '')?.[1] ?? 0);
+  return ticks === undefined ? [] : [[pid, { cpuSeconds: ticks / TICKS_PER_SECOND, rssBytes: kilobytes * 1024 }]];
 }
 
 const childrenOf = (pid: number) =>
@@ -65,5 +80,6 @@ export const procProcesses: Processes = {
     const listening = rows.filter((row) => row[3] === '0A' && open.has(`socket:[${row[9]}]`));
     return listening.map((row) => Number.parseInt(row[1]?.split(':')[1] ?? '', 16));
   },
+  consumption: async (pids) => new Map(pids.flatMap(consumptionOf)),
   isMoreConfined: async (pid, than) => confinement(pid).join() !== confinement(than).join() && get(pid) !== null,
 };

@@ -12,6 +12,9 @@ export type Process = {
   argv: string[];
 };
 
+/** On Linux, `cpuSeconds` includes the children that a process has waited for. */
+export type Consumption = { cpuSeconds: number; rssBytes: number };
+
 export type Env = Record<string, string | undefined>;
 
 /** Facts about the user's processes. Each call gives null or nothing for one that has gone. */
@@ -30,6 +33,7 @@ export interface Processes {
   env(pid: number): Promise<Env | null>;
   openFiles(pid: number): Promise<string[]>;
   listeningPorts(pid: number): Promise<number[]>;
+  consumption(pids: number[]): Promise<Map<number, Consumption>>;
   /** Whether a process has namespaces, filters or a user that another lacks. */
   isMoreConfined(pid: number, than: number): Promise<boolean>;
 }

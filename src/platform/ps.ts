@@ -14,6 +14,10 @@ function parseTable(output: string): Process[] {
   });
 }
 
+/** macOS writes a CPU time as `minutes:seconds.hundredths`, and Linux as `[days-]hours:minutes:seconds`. */
+const secondsOf = (days: string, clock: string) =>
+  Number(days) * 86_400 + clock.split(':').reduce((sum, part) => sum * 60 + Number(part), 0);
+
 /** lsof writes a byte that it cannot print as \xNN, and some controls as \n or \t. */
 function unescapeName(name: string): string {
   const named: Record<string, string> = { n: '\n', t: '\t', r: '\r', b: '\b', f: '\f', '\\': '\\' };
@@ -90,6 +94,19 @@ export function psProcesses(exec: Run = run, platform = process.platform): Proce
     openFiles: async (pid) => (await files(pid)).filter(({ fd }) => /^\d/.test(fd)).map(({ name }) => name),
     listeningPorts: async (pid) =>
       (await names(pid, '-iTCP', '-sTCP:LISTEN')).map((name) => Number(name.split(':').pop())),
+    async consumption(pids) {
+      const printed = await output('ps', '-A', '-o', 'pid=', '-o', 'rss=', '-o', 'time=');
+      const wanted = new Set(pids);
+      const rows = [...printed.matchAll(/^ *(\d+) +(\d+) +(?:(\d+)-)?([\d:.]+) *$/gm)];
+      return new Map(
+        rows
+          .filter(([, pid]) => wanted.has(Number(pid)))
+          .map(([, pid, kilobytes, days = '0', clock = '']) => [
+            Number(pid),
+            { cpuSeconds: secondsOf(days, clock), rssBytes: Number(kilobytes) * 1024 },
+          ]),
+      );
+    },
     async isMoreConfined(pid, than) {
       // Seatbelt does not show in `ps`, so only a change of user does.
       const user = (of: number) => output('ps', '-o', 'uid=', '-p', String(of));

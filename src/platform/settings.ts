@@ -12,6 +12,7 @@ const whole = (min: number, max: number) =>
     .max(max);
 const words = z.array(z.string(expected('a string')).min(1), expected('a list of strings'));
 const table = <S extends z.ZodRawShape>(shape: S) => z.strictObject(shape, expected('a table'));
+const price = z.number(expected('US dollars for a million tokens, 0 or more')).min(0).optional();
 
 const Settings = z.strictObject({
   shell: z.string(expected('the full path of a shell')).startsWith('/').optional(),
@@ -26,6 +27,9 @@ const Settings = z.strictObject({
     rerun: words.default([]),
     min_free_memory_mb: whole(0, 1 << 30).optional(),
   }).prefault({}),
+  prices: z
+    .record(z.string(), table({ input: price, cached: price, cache_write: price, output: price }), expected('a table'))
+    .default({}),
   windows: table({ reopen: flag(true), terminal: words.default([]) }).prefault({}),
 });
 export type Settings = z.infer<typeof Settings>;

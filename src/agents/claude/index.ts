@@ -34,6 +34,7 @@ export const claude: Agent = {
     CLAUDE_CODE_SESSION_ID CLAUDE_CODE_CHILD_SESSION`),
   ownCredentials: (_cwd, env) => (env.CLAUDE_CODE_USE_BEDROCK ? ['AWS_ACCESS_KEY_ID'] : []),
   paneEnv: ({ hooks }) => ({ CLAUDE_CODE_PLUGIN_DIRS: join(hooks, 'claude') }),
+  transcripts: async (...which) => (await import('./claude-transcripts.ts')).transcripts(...which),
   parse,
   readHook,
   track,

@@ -31,6 +31,7 @@ export const codex: Agent = {
   withheld: wordsOf('CODEX_THREAD_ID CODEX_TOOL_CALL_ID'),
   ownCredentials: (cwd, env) => providerKeys(codexHome(env, cwd)),
   paneEnv: ({ sideFile }) => ({ CODEX_TUI_RECORD_SESSION: '1', CODEX_TUI_SESSION_LOG_PATH: sideFile }),
+  transcripts: async (...which) => (await import('./codex-transcripts.ts')).transcripts(...which),
   parse,
   track: (subject) => new CodexTracker(subject),
 
