@@ -14,10 +14,11 @@ import { keys } from './rows/keys.ts';
 import { memory } from './rows/memory.ts';
 import { powerCuts } from './rows/power-cuts.ts';
 import { restore } from './rows/restore.ts';
+import { search } from './rows/search.ts';
 import { store } from './rows/store.ts';
 import { window } from './rows/window.ts';
 
-const defaults = { flood, agents, memory, restore, commands, window, keys };
+const defaults = { flood, agents, memory, restore, commands, search, window, keys };
 /** The last two take minutes, and power cuts need root, so they run only by name. */
 const benchmarks = new Map<string, Benchmark>(Object.entries({ ...defaults, store, 'power-cuts': powerCuts }));
 
