@@ -28,8 +28,7 @@ export const changedCredentials = (launch: Launch, fresh: Env): string[] =>
 
 /** How a fresh shell's environment must change for a resume: each variable's value, or undefined to unset it. */
 export function resumeEnv(agent: Agent, launch: Launch): Env {
-  const unset = [...agent.carried, ...agent.credentials, ...agent.withheld].filter(
-    (name) => !(name in launch.credentials),
-  );
+  const knownUnset = launch.envUnknown ? [] : [...agent.carried, ...agent.credentials];
+  const unset = [...knownUnset, ...agent.withheld].filter((name) => !(name in launch.credentials));
   return { ...Object.fromEntries(unset.map((name) => [name, undefined])), ...launch.env };
 }

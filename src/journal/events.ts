@@ -21,6 +21,8 @@ export const Launch = z.object({
   credentials: z.record(z.string(), z.string()),
   /** Why repeating this launch would not be faithful, such as a sandbox around it. */
   obstacle: z.string().nullable(),
+  /** Set where Sarkos did not see the launch, as in an import: an empty `env` then does not mean that none was set. */
+  envUnknown: z.boolean().optional(),
 });
 export type Launch = z.infer<typeof Launch>;
 
@@ -158,6 +160,8 @@ const control = [
     private: z.boolean(),
     command: z.array(z.string()).nullable(),
     rerun: z.boolean(),
+    /** Names the window that the pane was imported from. */
+    origin: z.string().optional(),
   }),
   paneStarted,
   paneResized,

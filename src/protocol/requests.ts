@@ -46,6 +46,36 @@ const opening = {
     .optional(),
 };
 
+const importedPane = z.object({
+  name,
+  cwd: folder,
+  size,
+  active: z.boolean(),
+  /** `from` is the index of an earlier pane of the tab. */
+  split: z.object({ from: z.int().nonnegative(), direction: Direction, ratio: z.number().gt(0).lt(1) }).optional(),
+  text: bytes,
+  agent: z
+    .object({ kind: name, sessionId: text(100).regex(/^\w[\w-]*$/, 'must be a conversation id'), cwd: folder })
+    .optional(),
+});
+
+/** A window of another program. `origin` is the same each time that window is imported. */
+const ImportedTab = z.object({
+  origin: name,
+  workspace: name,
+  name,
+  active: z.boolean(),
+  zoomed: z.boolean(),
+  panes: z
+    .array(importedPane)
+    .min(1)
+    .refine(
+      (panes) => panes.every(({ split }, at) => (split ? split.from < at : at === 0)),
+      'must each be split from an earlier one',
+    ),
+});
+export type ImportedTab = z.infer<typeof ImportedTab>;
+
 /** The parameters of each request. `pane` is an id or a name. */
 export const requests = {
   status: none,
@@ -82,6 +112,8 @@ export const requests = {
   sleep: z.object({ pane }),
   restart: z.object({ pane }),
   reopen: z.object({ at: Point.optional(), dryRun: z.boolean() }),
+  /** Opens those of the tabs that are not open yet, and resumes their agents. */
+  import: z.object({ tabs: z.array(ImportedTab) }),
   forecast: none,
   forget: z.object({ pane }),
   /** The agent and display of a login. They are never journaled. */
@@ -133,6 +165,17 @@ export type Results = {
   sleep: Done;
   restart: Done;
   reopen: Done & { steps: ReturnType<typeof summarise>[] };
+  import: Done & {
+    panes: {
+      id: string;
+      workspace: string;
+      name: string;
+      cwd: string;
+      kind: string | null;
+      sessionId: string | null;
+    }[];
+    notes: string[];
+  };
   forecast: Forecast;
   forget: null;
   status: Status;

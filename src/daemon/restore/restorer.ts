@@ -52,8 +52,8 @@ export class Restorer {
     this.daemon.pane(pane.id).start({ cwd: pane.cwd, launch: command ? 'exec' : null, divider: null });
   }
 
-  /** Brings back a pane's agent, or the shell of a pane that has none. */
-  async resume(id: string, consent: Wish['consent']): Promise<void> {
+  /** Brings back a pane's agent, or the shell of a pane that has none. `label` goes on a new shell's divider. */
+  async resume(id: string, consent: Wish['consent'], label = 'started again'): Promise<void> {
     const live = this.daemon.pane(id);
     const wish = { consent, atBoot: false };
     if (live.canBeAsked && this.daemon.recorder.pane(id)?.agent) {
@@ -65,7 +65,7 @@ export class Restorer {
     const folder = await folderState(this.daemon.recorder.pane(id)?.cwd ?? '');
     if (this.daemon.recorder.pane(id)?.agent) this.offer(id, { wish });
     const pane = this.daemon.recorder.pane(id);
-    if (pane && !live.running) this.restore(pane, folder, 'started again', wish);
+    if (pane && !live.running) this.restore(pane, folder, label, wish);
   }
 
   /** A window has begun to show a pane. */

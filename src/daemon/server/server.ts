@@ -6,6 +6,7 @@ import { healthWarning, listPanes, restoreReport } from '../../projector/views.t
 import { PROTOCOL } from '../../protocol/frames.ts';
 import type { Daemon } from '../daemon.ts';
 import { Connection, type Handlers } from './connection.ts';
+import { importHandlers } from './import.ts';
 import { layoutHandlers } from './layout.ts';
 import { recoveryHandlers } from './recovery.ts';
 import { terminalHandlers } from './terminal.ts';
@@ -19,6 +20,7 @@ export async function serve(
 ): Promise<Server> {
   const { recorder, paths, version } = daemon;
   const handlers: Handlers = {
+    ...importHandlers(daemon),
     ...layoutHandlers(daemon),
     ...recoveryHandlers(daemon),
     ...terminalHandlers(daemon),

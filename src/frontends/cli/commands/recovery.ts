@@ -136,6 +136,18 @@ export function addRecoveryCommands(program: Command): void {
     .option(...JSON_OPTION)
     .action(restore);
 
+  define(
+    define(program, 'import', 'take over the sessions of another program', 'sarkos import tmux'),
+    'tmux [save-file]',
+    'take over a tmux-resurrect save (default: the latest), and resume its agents',
+    'sarkos import tmux',
+    'sarkos import tmux ~/.tmux/resurrect/last',
+  )
+    .option(...JSON_OPTION)
+    .action(async (file: string | undefined, options: { json?: boolean }) =>
+      (await import('../import/import-tmux.ts')).importTmux(file, options),
+    );
+
   define(program, 'doctor', 'check each thing that a restore depends on', 'sarkos doctor')
     .option(...JSON_OPTION)
     .action(async (options: { json?: boolean }) => (await import('../doctor.ts')).doctor(options));
