@@ -7,8 +7,7 @@ import { inertText } from '../import/inert-text.ts';
 import { importedInto, readOrigins } from '../import/present.ts';
 import { acknowledge } from './changes.ts';
 import type { Handlers } from './connection.ts';
-
-const MAX_PANES = 2000;
+import { MAX_PANES } from './layout.ts';
 
 type Report = Pick<Results['import'], 'panes' | 'notes'>;
 type ImportedAgent = NonNullable<ImportedTab['panes'][number]['agent']>;

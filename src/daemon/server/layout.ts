@@ -10,7 +10,7 @@ import { acknowledge, target } from './changes.ts';
 import type { Handlers } from './connection.ts';
 
 const DEFAULT_SIZE = { cols: 120, rows: 40 };
-const MAX_PANES = 2000;
+export const MAX_PANES = 2000;
 
 type Opening = Omit<Params<'open'>, 'near'> & { cwd: string; place: Place };
 
