@@ -9,7 +9,7 @@ import { REOPENED, terminalIn } from '../platform/terminals.ts';
 import { printable } from '../projector/printable.ts';
 import type { Client } from '../protocol/client.ts';
 import type { Params } from '../protocol/requests.ts';
-import { findDaemon, versionNotice } from './connect.ts';
+import { findDaemon, runningDaemon, versionNotice } from './connect.ts';
 import { shareSession } from './share-session.ts';
 import { startDaemon } from './start-daemon.ts';
 
@@ -162,7 +162,5 @@ async function keepingKeys<T>(work: () => Promise<T>): Promise<T> {
 
 /** A daemon that is stopping refuses requests and new connections for a while before it closes the old ones. */
 async function isServing({ daemon }: Client): Promise<boolean> {
-  const again = await findDaemon();
-  again?.close();
-  return again?.daemon.pid === daemon.pid;
+  return (await runningDaemon())?.pid === daemon.pid;
 }

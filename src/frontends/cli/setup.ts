@@ -7,7 +7,7 @@ import { findService } from '../../platform/service/index.ts';
 import { launcherEntry } from '../../platform/service/launcher.ts';
 import type { Linger, Service } from '../../platform/service/service.ts';
 import { findSite, type Site } from '../../platform/service/site.ts';
-import { findDaemon } from '../connect.ts';
+import { findDaemon, runningDaemon } from '../connect.ts';
 import { startDaemon } from '../start-daemon.ts';
 import { confirm } from './confirm.ts';
 import { say, usageError, warn } from './print.ts';
@@ -85,9 +85,7 @@ async function remove(site: Site, service: Service, yes: boolean): Promise<void>
   for (const path of paths) rmSync(path, { force: true });
   if ((await service.state()).kind !== 'unreachable') await service.unload();
   say(`${service.name} is removed.`);
-  const client = await findDaemon();
-  client?.close();
-  if (client) say('The daemon and its panes go on running until "sarkos stop".');
+  if (await runningDaemon()) say('The daemon and its panes go on running until "sarkos stop".');
 }
 
 export const setup = ({ yes = false, undo = false }: SetupOptions): Promise<void> =>

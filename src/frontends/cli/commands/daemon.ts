@@ -2,7 +2,7 @@ import type { Command } from 'commander';
 import { findPaths } from '../../../platform/paths.ts';
 import { localTime } from '../../../platform/time.ts';
 import type { Status } from '../../../protocol/requests.ts';
-import { findDaemon } from '../../connect.ts';
+import { findDaemon, runningDaemon } from '../../connect.ts';
 import { define, JSON_OPTION } from '../define.ts';
 import { say, sayJson, sayTable, warn } from '../print.ts';
 import type { SetupOptions } from '../setup.ts';
@@ -41,9 +41,7 @@ async function sayStatus({ daemon, journal, restore, problems }: Status): Promis
 }
 
 async function status({ json }: { json?: boolean }): Promise<void> {
-  const running = await findDaemon();
-  running?.close();
-  if (running) {
+  if (await runningDaemon()) {
     const result = await withDaemon((client) => client.request('status', {}));
     return json ? sayJson(result) : sayStatus(result);
   }

@@ -3,7 +3,7 @@ import { localTime } from '../../../platform/time.ts';
 import { paneIn } from '../../../projector/manifest/manifest.ts';
 import type { Client } from '../../../protocol/client.ts';
 import type { Point } from '../../../protocol/requests.ts';
-import { findDaemon } from '../../connect.ts';
+import { runningDaemon } from '../../connect.ts';
 import { define, JSON_OPTION } from '../define.ts';
 import { parsePoint } from '../options.ts';
 import { acknowledged, say, sayJson, sayTable, shortPath } from '../print.ts';
@@ -28,14 +28,8 @@ async function followResume(client: Client, id: string): Promise<void> {
   if (failure) throw new Error(failure);
 }
 
-async function isRunning(): Promise<boolean> {
-  const client = await findDaemon();
-  client?.close();
-  return client !== null;
-}
-
 async function history({ json }: { json?: boolean }): Promise<void> {
-  const all = (await isRunning())
+  const all = (await runningDaemon())
     ? await withDaemon((client) => client.request('history', {}))
     : await (await import('../journal/offline.ts')).storedHistory();
   const rows = all.map(({ sessionId, kind, launch, title, state, endedAt, pane, paneName, candidates }) => {
@@ -59,7 +53,7 @@ async function history({ json }: { json?: boolean }): Promise<void> {
 async function restore({ at, dryRun = false, json }: { at?: Point; dryRun?: boolean; json?: boolean }): Promise<void> {
   // A dry run must not start the daemon, which would restore everything.
   const { steps, ...done } =
-    dryRun && !(await isRunning())
+    dryRun && !(await runningDaemon())
       ? await (await import('../journal/offline.ts')).storedPlan(at)
       : await withDaemon((client) => client.request('reopen', { at, dryRun }), { start: true });
   acknowledged(done);
