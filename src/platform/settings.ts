@@ -18,6 +18,8 @@ const Settings = z.strictObject({
   shell: z.string(expected('the full path of a shell')).startsWith('/').optional(),
   scrollback: whole(0, 1_000_000).default(10_000),
   private: flag(false),
+  notifications: flag(true),
+  sleep_after_minutes: z.number(expected('a number of minutes above 0')).positive().max(10_000).optional(),
   sidebar: z.boolean(expected('true or false')).optional(),
   keys: z
     .record(z.string(), z.union([z.string(), words], expected('a key or a list of keys')), expected('a table'))
