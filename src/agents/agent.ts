@@ -1,5 +1,6 @@
 import type { Conversation, Identity, Launch } from '../journal/events.ts';
 import type { Env, Process, Processes } from '../platform/processes.ts';
+import type { Jobs } from './jobs.ts';
 import type { Transcripts } from './steps.ts';
 
 /** An agent's command line, less its prompt and whatever chooses or creates a conversation. */
@@ -16,7 +17,15 @@ export type Subject = {
 };
 
 /** The conversation on an agent's screen, where that was learnt, and its folder if the agent chose one itself. */
-export type Sighting = { identity: Identity; source: string; cwd?: string };
+export type Sighting = {
+  identity: Identity;
+  source: string;
+  cwd?: string;
+  /** Its turn is over, though it reports that it is working. */
+  turnOver?: boolean;
+  /** When it last began to compact the conversation. */
+  compactingSince?: number;
+};
 
 /** A report from a hook that Sarkos added to an agent. `quit` is the name of one that says the user quit. */
 export type Hook = { name: string; source: string; sessionId: string };
@@ -68,7 +77,8 @@ export interface Agent {
   ): Promise<Inspection>;
   /** A file of a conversation that the agent deletes once it has not changed for some days. */
   expiringFile?(conversation: Conversation, env: Env): Promise<string | null>;
-  /** Where a conversation's usage is read from. The daemon never calls this, so its code is loaded on demand. */
+  jobs?: Jobs;
+  /** Where a conversation's usage and progress are read from. Its code is loaded on demand. */
   transcripts?(sessionId: string, cwd: string, env: Env): Promise<Transcripts>;
   /** The arguments that bring a conversation back. With `fresh` it has no transcript, and starts empty. */
   resume(conversation: Conversation, how: { fresh: boolean; bypass: 'none' | 'keep' | 'remove' }): string[];

@@ -15,6 +15,8 @@ export type Step =
   | { type: 'tokens'; model: string; tokens: Tokens }
   | { type: 'tool'; time: number; id: string; name: string; detail: string }
   | { type: 'tool.ended'; time: number; id: string; failed: boolean }
+  /** A command went on running after its tool call had returned this output. */
+  | { type: 'job'; time: number; key: string; command: string; output: string }
   | { type: 'searches'; count: number }
   /** A search that the model's server ran within a response. */
   | { type: 'search.shown'; time: number; query: string }
@@ -46,4 +48,22 @@ const TELLING = ['command', 'cmd', 'file_path', 'path', 'pattern', 'query', 'url
 export function detailOf(input: unknown): string {
   const fields = new Map(Object.entries(typeof input === 'object' ? (input ?? {}) : {}));
   return gist([input, ...TELLING.map((key) => fields.get(key))].find((value) => typeof value === 'string') ?? '');
+}
+
+const MAX_OPEN_CALLS = 256;
+
+/** The commands of the tool calls that have not returned, any of which may turn out to be a job. */
+export class OpenCommands {
+  private readonly commands = new Map<string, string>();
+
+  called(id: string, command: unknown): void {
+    if (this.commands.size >= MAX_OPEN_CALLS) this.commands.clear();
+    if (typeof command === 'string') this.commands.set(id, command);
+  }
+
+  returned(id: string): string | undefined {
+    const command = this.commands.get(id);
+    this.commands.delete(id);
+    return command;
+  }
 }

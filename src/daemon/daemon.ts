@@ -1,10 +1,15 @@
-import { Subject } from 'rxjs';
+import { type Observable, Subject } from 'rxjs';
 import type { Machine } from '../platform/machine.ts';
 import type { Paths } from '../platform/paths.ts';
 import type { Processes } from '../platform/processes.ts';
 import type { Settings } from '../platform/settings.ts';
 import { paneIn } from '../projector/manifest/manifest.ts';
+import type { Notice } from '../projector/notice.ts';
 import { type Colors, DEFAULT_COLORS } from '../projector/replay/answers.ts';
+import { Attention } from './attention/attention.ts';
+import { startAutoSleep } from './attention/auto-sleep.ts';
+import { notices, showOnDesktop } from './attention/notices.ts';
+import { Jobs } from './jobs/jobs.ts';
 import type { Log } from './log.ts';
 import { LivePane } from './pane/live-pane.ts';
 import type { Origin } from './pane/shell.ts';
@@ -40,6 +45,9 @@ export class Daemon {
   readonly replay: ReplayThread;
   readonly reports: Reports;
   readonly session: Session;
+  readonly attention: Attention;
+  readonly notices$: Observable<Notice>;
+  readonly jobs = new Jobs(this);
   readonly windows = new Windows(this);
   readonly restorer = new Restorer(this);
   readonly panes = new Map<string, LivePane>();
@@ -64,6 +72,8 @@ export class Daemon {
     this.replay = new ReplayThread(recorder, this.settings.scrollback, this.log);
     this.reports = new Reports(this.paths.run, this.log);
     this.session = new Session(this);
+    this.attention = new Attention(recorder);
+    this.notices$ = notices(this);
   }
 
   /** The live side of a pane that is in the manifest. */
@@ -98,6 +108,8 @@ export class Daemon {
     await this.session.start();
     await this.restorer.restoreAll();
     this.windows.start();
+    showOnDesktop(this);
+    startAutoSleep(this);
   }
 
   /** Stops as a shutdown would, only more gently. Nothing depends on this having run. */

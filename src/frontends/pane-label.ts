@@ -1,4 +1,4 @@
-import type { PaneView } from '../projector/views.ts';
+import type { JobView, PaneView } from '../projector/views.ts';
 
 /** What a front end says of how a pane came back, or of what stands in the way next time. */
 export function remarkOn({ agent, restore, state }: PaneView): string {
@@ -16,3 +16,19 @@ export const runningIn = ({ agent, program }: PaneView): string => agent?.kind ?
 
 export const needsUser = ({ agent }: PaneView): boolean =>
   ['waiting', 'error', 'held', 'stopped'].includes(agent?.status ?? '');
+
+const counted = (count: number, noun: string) => count > 0 && `${count} ${noun}${count > 1 ? 's' : ''}`;
+
+/** What an agent's status leaves unsaid, as short phrases. */
+export const detailsOf = ({ agent, jobs }: PaneView): string[] =>
+  [
+    agent?.unseen && 'finished',
+    agent?.compacting && 'compacting',
+    agent?.tool,
+    agent?.failedTool && `${agent.failedTool} failed`,
+    counted(agent?.subagents ?? 0, 'subagent'),
+    counted(jobs, 'job'),
+  ].flatMap((phrase) => phrase || []);
+
+export const jobState = ({ state, exitCode }: JobView): string =>
+  state === 'exited' && exitCode !== null ? `exited ${exitCode}` : state;

@@ -52,6 +52,20 @@ export type PastConversation = z.infer<typeof PastConversation>;
 export const Activity = z.enum(['starting', 'running', 'waiting', 'idle', 'error']);
 export type Activity = z.infer<typeof Activity>;
 
+/** What an agent is doing, beyond its activity. Tools are given by name only. */
+export const Doing = z.object({
+  tool: z.string().nullable(),
+  /** The turn's last tool, if that failed. */
+  failedTool: z.string().nullable(),
+  subagents: z.number(),
+  compacting: z.boolean(),
+});
+export type Doing = z.infer<typeof Doing>;
+
+/** How an agent knows a background job, and a place in its transcript from before the job was mentioned. */
+export const JobSource = z.object({ key: z.string(), transcript: z.string(), offset: z.number() });
+export type JobSource = z.infer<typeof JobSource>;
+
 /** The last time the user submitted something in a pane. It says what kind of act, never which keys. */
 export const Act = z.object({
   kind: z.enum(['line', 'exit', 'enter', 'interrupt', 'eof']),
@@ -200,7 +214,10 @@ const control = [
     cwd: z.string().optional(),
     afterInput: z.boolean(),
   }),
-  fact('agent.activity', { pane, pid, activity: Activity }),
+  /** `finished` marks the end of a turn that was not interrupted. */
+  fact('agent.activity', { pane, pid, activity: Activity, finished: z.boolean().optional() }),
+  fact('agent.doing', { pane, pid, doing: Doing }),
+  fact('agent.seen', { pane }),
   fact('agent.exited', {
     pane,
     pid,
@@ -211,6 +228,16 @@ const control = [
   }),
   fact('agent.ending', { pane, next: z.enum(['sleep', 'restart']) }),
   fact('agent.adopted', { pane, conversation: Conversation }),
+
+  fact('job.started', {
+    pane,
+    job: id,
+    kind: z.string(),
+    command: z.string(),
+    fullCommand: z.string(),
+    source: JobSource,
+  }),
+  fact('job.ended', { pane, job: id, exitCode: z.number().nullable(), byUser: z.boolean() }),
 
   fact('restore.requested', { pane }),
   fact('restore.planned', { pane, observed: Observations.partial(), step: Step }),

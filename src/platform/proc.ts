@@ -45,6 +45,12 @@ function consumptionOf(pid: number): [number, Consumption][] {
 const childrenOf = (pid: number) =>
   list(pid, 'task').flatMap((task) => read(pid, `task/${task}/children`)?.match(/\d+/g)?.map(Number) ?? []);
 
+const where = (test: (pid: number) => unknown) =>
+  readdirSync('/proc')
+    .map(Number)
+    .filter(Number.isInteger)
+    .flatMap((pid) => (test(pid) ? (get(pid) ?? []) : []));
+
 const openFiles = (pid: number) => list(pid, 'fd').flatMap((fd) => link(pid, `fd/${fd}`) ?? []);
 
 const confinement = (pid: number) => [
@@ -63,10 +69,8 @@ export const procProcesses: Processes = {
     for (const parent of pids) if (pids.length < MAX_DESCENDANTS) pids.push(...childrenOf(parent));
     return pids.slice(0, MAX_DESCENDANTS).flatMap((child) => get(child) ?? []);
   },
-  async named(name) {
-    const pids = readdirSync('/proc').map(Number).filter(Number.isInteger);
-    return pids.flatMap((pid) => (read(pid, 'comm')?.startsWith(name) ? (get(pid) ?? []) : []));
-  },
+  session: async (leader) => where((pid) => statFields(pid)?.[3] === String(leader)),
+  named: async (name) => where((pid) => read(pid, 'comm')?.startsWith(name)),
   cwd: async (pid) => link(pid, 'cwd')?.replace(/ \(deleted\)$/, '') ?? null,
   executable: async (pid) => link(pid, 'exe')?.replace(/ \(deleted\)$/, '') ?? null,
   async env(pid) {

@@ -26,6 +26,8 @@ export interface Processes {
   foregroundOf?(pid: number): number | undefined;
   /** A process's descendants, each parent before its children. */
   descendants(pid: number): Promise<Process[]>;
+  /** The members of the session that a process leads. Where the platform cannot tell, its descendants. */
+  session(leader: number): Promise<Process[]>;
   /** The processes whose program's name starts with `name`. */
   named(name: string): Promise<Process[]>;
   cwd(pid: number): Promise<string | null>;

@@ -64,15 +64,18 @@ export function psProcesses(exec: Run = run, platform = process.platform): Proce
     return next;
   };
 
+  async function descendants(pid: number): Promise<Process[]> {
+    const all = await table();
+    const found = all.filter((each) => each.ppid === pid);
+    for (const parent of found) found.push(...all.filter((each) => each.ppid === parent.pid));
+    return found;
+  }
+
   return {
     exactArgv: false,
     get: async (pid) => (await table()).find((each) => each.pid === pid) ?? null,
-    async descendants(pid) {
-      const all = await table();
-      const found = all.filter((each) => each.ppid === pid);
-      for (const parent of found) found.push(...all.filter((each) => each.ppid === parent.pid));
-      return found;
-    },
+    descendants,
+    session: descendants,
     async named(name) {
       // In the table, a space in a program's path cannot be told from the end of it.
       const [all, programs] = await Promise.all([table(), output('ps', '-A', '-ww', '-o', 'pid=', '-o', 'comm=')]);

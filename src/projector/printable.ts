@@ -6,3 +6,12 @@ export const printable = (text: string): string =>
     const code = char.charCodeAt(0).toString(16);
     return NAMED[char] ?? (code.length > 2 ? `\\u${code}` : `\\x${code.padStart(2, '0')}`);
   });
+
+const SEQUENCE = /\x1b(?:\[[0-?]*[ -/]*[@-~]|][^\x07\x1b]*(?:\x07|\x1b\\))/g;
+
+/** A command's output as harmless text, with its lines and tabs and without its colours. */
+export const plainLog = (text: string): string =>
+  text
+    .replace(SEQUENCE, '')
+    .replace(/\r+\n?/g, '\n')
+    .replace(/[^\n\t]+/g, printable);

@@ -5,6 +5,8 @@ const withoutProse = (launch: Launch): Launch => ({ ...launch, prose: [] });
 
 const withoutCommand = (reason: string) => reason.replace(/^(was running|running again): .*/s, '$1: a command');
 
+const withoutJobCommand = <J>(job: J): J => ({ ...job, command: '', fullCommand: '' });
+
 const redactConversation = <C extends Conversation>(conversation: C): C => ({
   ...conversation,
   title: '',
@@ -23,6 +25,8 @@ export function redact<F extends Fact>(fact: F, pane: string): F {
       return { ...fact, command: null };
     case 'process.started':
       return { ...fact, argv: [] };
+    case 'job.started':
+      return withoutJobCommand(fact);
     case 'agent.started':
       return { ...fact, launch: withoutProse(fact.launch) };
     case 'agent.identified':
@@ -38,6 +42,7 @@ export function redact<F extends Fact>(fact: F, pane: string): F {
 
 const redactPane = ({ program, agent, restore, ...pane }: Pane): Pane => ({
   ...pane,
+  ...(pane.jobs && { jobs: pane.jobs.map(withoutJobCommand) }),
   command: null,
   program: program && { ...program, argv: [] },
   agent: agent && redactConversation(agent),

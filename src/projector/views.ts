@@ -1,6 +1,7 @@
-import type { Health } from '../journal/events.ts';
+import type { Doing, Health } from '../journal/events.ts';
+import { jobsOf, lostJobsNote } from './manifest/jobs.ts';
 import { panesOf } from './manifest/layout.ts';
-import { type AgentStatus, type Manifest, type Outcome, type Pane, statusOf } from './manifest/manifest.ts';
+import { type AgentStatus, type Job, type Manifest, type Outcome, type Pane, statusOf } from './manifest/manifest.ts';
 
 /** A pane as `sarkos ls --json` gives it. */
 export type PaneView = {
@@ -15,15 +16,23 @@ export type PaneView = {
   rows: number;
   private: boolean;
   program: string[] | null;
-  agent: {
-    kind: string;
-    sessionId: string | null;
-    status: AgentStatus;
-    title: string;
-    candidates: string[] | null;
-  } | null;
+  agent:
+    | (Doing & {
+        kind: string;
+        sessionId: string | null;
+        status: AgentStatus;
+        title: string;
+        candidates: string[] | null;
+        /** It has finished a turn since the user last looked. */
+        unseen: boolean;
+      })
+    | null;
+  /** How many background jobs are running. */
+  jobs: number;
   restore: Pane['restore'];
 };
+
+export const NOTHING: Doing = { tool: null, failedTool: null, subagents: 0, compacting: false };
 
 /** Panes in the order of their workspaces, tabs and splits. */
 export function listPanes({ workspaces, panes }: Manifest): PaneView[] {
@@ -39,7 +48,7 @@ export function listPanes({ workspaces, panes }: Manifest): PaneView[] {
 }
 
 function viewOf(pane: Pane, workspace: string, tab: string): PaneView {
-  const { id, name, cwd, shell, cols, rows, program, agent, restore } = pane;
+  const { id, name, cwd, shell, cols, rows, program, agent } = pane;
   return {
     id,
     name,
@@ -58,10 +67,34 @@ function viewOf(pane: Pane, workspace: string, tab: string): PaneView {
       status: statusOf(agent),
       title: agent.title,
       candidates: agent.candidates,
+      unseen: agent.unseen ?? false,
+      ...((agent.state === 'live' && agent.doing) || NOTHING),
     },
-    restore,
+    jobs: jobsOf(pane).filter(({ state }) => state === 'running').length,
+    restore: restoreOf(pane),
   };
 }
+
+function restoreOf(pane: Pane): Pane['restore'] {
+  const lost = lostJobsNote(pane);
+  return pane.restore && lost ? { ...pane.restore, reason: `${pane.restore.reason}; ${lost}` } : pane.restore;
+}
+
+/** A job as `sarkos jobs --json` gives it. `name` is its pane's. */
+export type JobView = Omit<Job, 'kind' | 'source'> & { pane: string; name: string; running: boolean };
+
+/** Those that run come first. */
+export const listJobs = ({ panes }: Manifest): JobView[] =>
+  panes
+    .flatMap((pane) =>
+      jobsOf(pane).map(({ kind: _, source: __, ...job }) => ({
+        ...job,
+        pane: pane.id,
+        name: pane.name,
+        running: job.state === 'running',
+      })),
+    )
+    .sort((a, b) => Number(b.running) - Number(a.running));
 
 export type RestoreReport = {
   time: number;
@@ -71,7 +104,10 @@ export type RestoreReport = {
 };
 
 export function restoreReport({ boot, panes }: Manifest): RestoreReport | null {
-  const rows = panes.flatMap(({ id, name, restore }) => (restore ? { id, name, ...restore } : []));
+  const rows = panes.flatMap((pane) => {
+    const restore = restoreOf(pane);
+    return restore ? { id: pane.id, name: pane.name, ...restore } : [];
+  });
   if (!boot || !rows.length) return null;
   return { time: boot.time, done: rows.filter(({ outcome }) => outcome !== 'resuming').length, panes: rows };
 }

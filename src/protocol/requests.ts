@@ -11,10 +11,11 @@ import {
 } from '../journal/events.ts';
 import type { Known } from '../projector/conversations.ts';
 import type { Manifest } from '../projector/manifest/manifest.ts';
+import type { Notice } from '../projector/notice.ts';
 import type { summarise } from '../projector/reopen.ts';
 import type { Hit } from '../projector/replay/search.ts';
 import type { ScreenState } from '../projector/screen/state.ts';
-import type { PaneView, RestoreReport } from '../projector/views.ts';
+import type { JobView, PaneView, RestoreReport } from '../projector/views.ts';
 
 const text = (max: number) =>
   z
@@ -100,6 +101,8 @@ export const requests = {
   keys: z.object({ pane, keys: z.array(text(100)).max(10_000) }),
   capture: z.object({ pane, history: z.boolean(), ansi: z.boolean() }),
   history: none,
+  jobs: none,
+  stopJobs: z.union([z.object({ job: name }), z.object({ pane })]),
   search: z.object({ text: text(1000).min(1, 'must not be empty') }),
   /** `wanted` is a pane, open or closed, or a conversation's id. */
   resume: z.object({
@@ -130,6 +133,12 @@ export const subscriptions = {
   screen: z.object({ pane }),
   /** Events from now on, as they are stored. It ends with an error if the reader cannot keep up. */
   events: none,
+  /** A job's output: what there is, even if nothing, and with `follow` the rest until the job ends. */
+  jobLog: z.object({ job: name, follow: z.boolean() }),
+  /** The user is looking at these panes for as long as this lasts. */
+  attention: z.object({ panes: z.array(pane).max(2000) }),
+  /** Notifications from now on. The daemon shows each on the desktop itself. */
+  notices: none,
   /** Each `show` request. */
   shows: none,
   /** A window is open for as long as this lasts. One that Sarkos `reopened` is told when its workspace has another. */
@@ -159,6 +168,9 @@ export type Forecast = {
 
 export type Results = {
   history: Known[];
+  jobs: JobView[];
+  /** The ids of those that were stopped. */
+  stopJobs: string[];
   /** `cut` says that there were more hits than are given. */
   search: { hits: (Hit & { pane: string; name: string })[]; cut: boolean };
   resume: Done;
@@ -207,6 +219,9 @@ export type Items = {
   screen: Snapshot | ScreenFact;
   events: Event;
   window: 'twin';
+  jobLog: string;
+  attention: never;
+  notices: Notice;
 };
 
 export type Method = keyof typeof requests;

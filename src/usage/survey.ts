@@ -1,10 +1,10 @@
+import { Follower } from '../agents/follow.ts';
 import type { Conversation } from '../journal/events.ts';
 import { messageOf } from '../platform/files.ts';
 import type { Processes } from '../platform/processes.ts';
 import { type AgentStatus, type Manifest, paneIn, statusOf } from '../projector/manifest/manifest.ts';
 import { listPanes } from '../projector/views.ts';
 import { type Cost, costOf, type Prices } from './cost.ts';
-import { Follower } from './follow.ts';
 import { type Load, LoadMeter } from './load.ts';
 import { allTokens, noTotals, type Totals, tally } from './totals.ts';
 

@@ -1,7 +1,7 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { agents } from '../../src/agents/index.ts';
-import { activityIn } from '../../src/daemon/pane/followed-agent.ts';
+import { readReport } from '../../src/daemon/pane/status-report.ts';
 import { Activity, parseFact } from '../../src/journal/events.ts';
 import { runs } from '../projector/generators/runs.ts';
 
@@ -46,8 +46,8 @@ const field = fc.oneof(
 
 test('any status report gives an activity or nothing, and nothing if it is about a subagent', () => {
   const property = fc.property(fc.array(field), fc.nat(), (fields, at) => {
-    expect([...Activity.options, undefined]).toContain(activityIn(fields.join(':')));
-    expect(activityIn(fields.toSpliced(at % (fields.length + 1), 0, 'id=1').join(':'))).toBeUndefined();
+    expect([...Activity.options, 'done', undefined]).toContain(readReport(fields.join(':')).state);
+    expect(readReport(fields.toSpliced(at % (fields.length + 1), 0, 'id=1').join(':')).task).not.toBeNull();
   });
   fc.assert(property, runs(2000));
 });

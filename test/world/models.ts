@@ -40,7 +40,12 @@ export class Model {
     });
   }
 
+  /** While frozen, it answers no request. */
+  freeze(frozen: boolean): void {
+    this.child.kill(frozen ? 'SIGSTOP' : 'SIGCONT');
+  }
+
   stop(): void {
-    this.child.kill();
+    this.child.kill('SIGKILL');
   }
 }

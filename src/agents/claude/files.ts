@@ -21,6 +21,7 @@ const Session = z.object({
   cwd: z.string().optional(),
   procStart: z.string().optional(),
   startedAt: z.number().optional(),
+  status: z.string().optional().catch(undefined),
   parkedJobId: SessionId.nullish(),
 });
 export type Session = z.infer<typeof Session>;

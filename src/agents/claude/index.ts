@@ -4,6 +4,7 @@ import type { Agent } from '../agent.ts';
 import { wordsOf } from '../flags.ts';
 import { bypasses, parse, withoutBypass } from './arguments.ts';
 import { configFolder, describes, findTranscript, parkedSession, readSessions } from './files.ts';
+import { jobs } from './jobs.ts';
 import { hasScheduledTask } from './schedule.ts';
 import { readHook, track } from './tracker.ts';
 
@@ -35,6 +36,7 @@ export const claude: Agent = {
   ownCredentials: (_cwd, env) => (env.CLAUDE_CODE_USE_BEDROCK ? ['AWS_ACCESS_KEY_ID'] : []),
   paneEnv: ({ hooks }) => ({ CLAUDE_CODE_PLUGIN_DIRS: join(hooks, 'claude') }),
   transcripts: async (...which) => (await import('./claude-transcripts.ts')).transcripts(...which),
+  jobs,
   parse,
   readHook,
   track,

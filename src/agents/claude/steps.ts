@@ -1,5 +1,5 @@
 import * as z from 'zod';
-import { type Decoder, detailOf, gist, type Step } from '../steps.ts';
+import { type Decoder, detailOf, gist, OpenCommands, type Step } from '../steps.ts';
 
 export const WANTED = /"type":\s*"(user|assistant|system|cost-state)"/;
 
@@ -32,6 +32,7 @@ const Line = z.object({
   turnOrigin: text,
   isMeta: z.unknown().optional(),
   isCompactSummary: z.unknown().optional(),
+  toolUseResult: z.object({ backgroundOutputPath: z.string() }).optional().catch(undefined),
   isApiErrorMessage: z.unknown().optional(),
   message: z
     .object({
@@ -76,11 +77,16 @@ class Increments {
   isNew = (id: string): boolean => this.of(id, [1])[0] === 1;
 }
 
-function fromUser({ timestamp: time, message, turnOrigin, isMeta, isCompactSummary }: Line): Step[] {
+function fromUser(line: Line, commands: OpenCommands): Step[] {
+  const { timestamp: time, message, turnOrigin, isMeta, isCompactSummary } = line;
   const blocks = message?.content ?? [];
-  const results = blocks.flatMap(({ tool_use_id: id, is_error }): Step[] =>
-    id ? [{ type: 'tool.ended', time, id, failed: is_error === true }] : [],
-  );
+  const results = blocks.flatMap(({ tool_use_id: id, is_error }): Step[] => {
+    if (!id) return [];
+    const ended: Step = { type: 'tool.ended', time, id, failed: is_error === true };
+    const key = line.toolUseResult?.backgroundOutputPath;
+    const command = commands.returned(id) ?? '';
+    return key ? [ended, { type: 'job', time, key, command, output: '' }] : [ended];
+  });
   const said = blocks.findLast((block) => block.text)?.text ?? '';
   if (!turnOrigin && said.startsWith('[Request interrupted by user')) {
     return [...results, { type: 'turn.ended', time, outcome: 'interrupted' }];
@@ -94,7 +100,11 @@ function fromUser({ timestamp: time, message, turnOrigin, isMeta, isCompactSumma
   ];
 }
 
-function fromAssistant({ timestamp: time, message, isApiErrorMessage }: Line, increments: Increments): Step[] {
+function fromAssistant(
+  { timestamp: time, message, isApiErrorMessage }: Line,
+  increments: Increments,
+  commands: OpenCommands,
+): Step[] {
   if (isApiErrorMessage) return [{ type: 'turn.ended', time, outcome: 'failed' }];
   const { id, model, usage, content = [] } = message ?? {};
   if (!id || !model || model === '<synthetic>') return [];
@@ -105,6 +115,7 @@ function fromAssistant({ timestamp: time, message, isApiErrorMessage }: Line, in
     usage?.output_tokens ?? 0,
     usage?.server_tool_use?.web_search_requests ?? 0,
   ]);
+  for (const { id, input } of content) if (id) commands.called(id, Object(input).command);
   const calls = content.flatMap(({ type, id, name, input }) =>
     type === 'tool_use' && id && name && increments.isNew(id) ? [{ id, name, detail: detailOf(input) }] : [],
   );
@@ -120,6 +131,7 @@ function fromAssistant({ timestamp: time, message, isApiErrorMessage }: Line, in
 /** One decoder serves all the files of a conversation, since a subagent's can repeat lines of its parent's. */
 export function decoderFor(session: string): Decoder {
   const increments = new Increments();
+  const commands = new OpenCommands();
   let costIncludesParent = false;
   return (record) => {
     const line = Line.safeParse(record).data;
@@ -136,9 +148,9 @@ export function decoderFor(session: string): Decoder {
       costIncludesParent = true;
       return [{ type: 'inherited' }];
     }
-    if (line.type === 'assistant') return fromAssistant(line, increments);
+    if (line.type === 'assistant') return fromAssistant(line, increments, commands);
     if (line.uuid && !increments.isNew(line.uuid)) return [];
-    if (line.type === 'user') return fromUser(line);
+    if (line.type === 'user') return fromUser(line, commands);
     return line.subtype === 'turn_duration' ? [{ type: 'turn.ended', time: line.timestamp, outcome: 'done' }] : [];
   };
 }

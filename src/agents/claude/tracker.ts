@@ -3,7 +3,7 @@ import type { Hook, Subject, Tracker } from '../agent.ts';
 import { configFolder, describes, findTranscript, parkedSession, readSession, SessionId } from './files.ts';
 
 const Payload = z.object({
-  hook_event_name: z.enum(['SessionStart', 'SessionEnd']),
+  hook_event_name: z.enum(['SessionStart', 'SessionEnd', 'PreCompact']),
   session_id: SessionId,
   source: z.string().max(100).optional(),
   reason: z.string().max(100).optional(),
@@ -27,12 +27,14 @@ export function track({ process, env, launch }: Subject): Tracker {
   const config = configFolder(env, launch.cwd);
   let hooked: string | null = null;
   let quit = false;
+  let compactingSince = 0;
   let savedId: string | null = null;
 
   return {
     hear({ name, sessionId }) {
       if (name === 'SessionStart') hooked = sessionId;
       quit = name === 'quit';
+      compactingSince = name === 'PreCompact' ? Date.now() : 0;
     },
 
     async identify(title) {
@@ -48,6 +50,8 @@ export function track({ process, env, launch }: Subject): Tracker {
         identity: { sessionId, candidates: null, saved: savedId === sessionId, title: titleOf(title) },
         source: sessionId === hooked ? 'its SessionStart hook' : 'its sessions file',
         cwd: session?.cwd,
+        turnOver: session?.status === 'shell',
+        compactingSince,
       };
     },
 

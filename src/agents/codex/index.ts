@@ -3,6 +3,7 @@ import type { Agent } from '../agent.ts';
 import { wordsOf } from '../flags.ts';
 import { bypasses, parse, withoutBypass } from './arguments.ts';
 import { codexHome, findRollout, isBypassThread, lockedId, providerKeys, readLocks } from './files.ts';
+import { jobs } from './jobs.ts';
 import { ownerPort, selfStart, withOwnServer, withSharedServer } from './server.ts';
 import { CodexTracker } from './tracker.ts';
 
@@ -32,6 +33,7 @@ export const codex: Agent = {
   ownCredentials: (cwd, env) => providerKeys(codexHome(env, cwd)),
   paneEnv: ({ sideFile }) => ({ CODEX_TUI_RECORD_SESSION: '1', CODEX_TUI_SESSION_LOG_PATH: sideFile }),
   transcripts: async (...which) => (await import('./codex-transcripts.ts')).transcripts(...which),
+  jobs,
   parse,
   track: (subject) => new CodexTracker(subject),
 

@@ -7,7 +7,10 @@ const Entry = z.object({
   kind: z.string(),
   variant: z.string().optional(),
   payload: z
-    .object({ UserTurn: z.object({ client_user_message_id: z.string().regex(/^[\w-]+$/) }) })
+    .union([
+      z.literal('Compact'),
+      z.object({ UserTurn: z.object({ client_user_message_id: z.string().regex(/^[\w-]+$/) }) }),
+    ])
     .optional()
     .catch(undefined),
 });
@@ -51,6 +54,7 @@ export class TuiLog {
     return lines.flatMap((line) => {
       const entry = line && !line.includes('"CommitTick"') ? Entry.safeParse(parseJson(line)).data : undefined;
       if (!entry) return [];
+      if (entry.payload === 'Compact') return { time: Date.parse(entry.ts), name: entry.payload };
       const promptId = entry.payload?.UserTurn.client_user_message_id;
       return { time: Date.parse(entry.ts), name: entry.variant ?? entry.kind, promptId };
     });

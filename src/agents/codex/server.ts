@@ -13,30 +13,49 @@ import type { Env } from '../../platform/processes.ts';
 export type Ask = <T>(method: string, params: object, result: z.ZodType<T>) => Promise<T | undefined>;
 
 const TIMEOUT_MS = 15_000;
-const Reply = z.object({ id: z.number(), result: z.unknown().optional(), method: z.undefined().optional() });
+const Message = z.object({
+  id: z.unknown().optional(),
+  method: z.string().optional(),
+  params: z.unknown().optional(),
+  result: z.unknown().optional(),
+});
 
 type Channel = { send(text: string): void; onMessage(receive: (text: string) => void): void; ended: Promise<unknown> };
+/** Takes what the server says unasked. Its requests, such as for an approval, are left to the terminal to answer. */
+type Hear = (method: string, params: unknown) => void;
 
-async function converse<T>(channel: Channel, use: (ask: Ask) => Promise<T>): Promise<T> {
-  const waiting = new Map<number, (result: unknown) => void>();
+async function converse(channel: Channel, hear?: Hear): Promise<Ask> {
+  const waiting = new Map<unknown, (answer: { result?: unknown } | null) => void>();
   let lastId = 0;
+  let ended = false;
   channel.onMessage((text) => {
-    const reply = Reply.safeParse(parseJson(text)).data;
-    if (reply) waiting.get(reply.id)?.(reply.result);
+    const message = Message.safeParse(parseJson(text)).data;
+    if (message?.method) hear?.(message.method, message.params);
+    else if (message) waiting.get(message.id)?.(message);
+  });
+  void channel.ended.then(() => {
+    ended = true;
+    for (const settle of waiting.values()) settle(null);
   });
   const ask: Ask = (method, params, result) =>
-    new Promise((resolve) => {
-      waiting.set(++lastId, (value) => resolve(result.safeParse(value).data));
-      channel.send(JSON.stringify({ id: lastId, method, params }));
+    new Promise((resolve, reject) => {
+      const id = ++lastId;
+      const timer = setTimeout(() => waiting.get(id)?.(null), ended ? 0 : TIMEOUT_MS);
+      waiting.set(id, (answer) => {
+        clearTimeout(timer);
+        waiting.delete(id);
+        if (answer) resolve(result.safeParse(answer.result).data);
+        else reject(new Error('Codex did not answer'));
+      });
+      if (!ended) channel.send(JSON.stringify({ id, method, params }));
     });
   const hello = { clientInfo: { name: 'sarkos', version: '1' }, capabilities: { experimentalApi: true } };
-  const late = once(AbortSignal.timeout(TIMEOUT_MS), 'abort');
-  const silent = Promise.race([channel.ended, late]).then(() => Promise.reject(new Error('Codex did not answer')));
-  return Promise.race([ask('initialize', hello, z.unknown()).then(() => use(ask)), silent]);
+  await ask('initialize', hello, z.unknown());
+  return ask;
 }
 
-/** Talks to the server that Codex's terminals share. Null if none runs. */
-export async function withSharedServer<T>(home: string, use: (ask: Ask) => Promise<T>): Promise<T | null> {
+/** Connects to the server that Codex's terminals share. Null if none runs. */
+export async function openSharedServer(home: string, hear?: Hear) {
   const path = await realpath(join(home, 'app-server-control', 'app-server-control.sock')).catch(absent);
   if (!path) return null;
   const socket = new WebSocket('ws://localhost/', {
@@ -48,13 +67,18 @@ export async function withSharedServer<T>(home: string, use: (ask: Ask) => Promi
   try {
     await once(socket, 'open');
     const onMessage: Channel['onMessage'] = (receive) => socket.on('message', (data) => receive(String(data)));
-    return await converse({ send: (text) => socket.send(text), onMessage, ended }, use);
+    const ask = await converse({ send: (text) => socket.send(text), onMessage, ended }, hear);
+    return { ask, close: () => socket.terminate(), isOpen: () => socket.readyState === WebSocket.OPEN };
   } catch (error) {
+    socket.terminate();
     if (codeOf(error) === 'ECONNREFUSED' || codeOf(error) === 'ENOENT') return null;
     throw error;
-  } finally {
-    socket.terminate();
   }
+}
+
+export async function withSharedServer<T>(home: string, use: (ask: Ask) => Promise<T>): Promise<T | null> {
+  const server = await openSharedServer(home);
+  return server && use(server.ask).finally(server.close);
 }
 
 /** Starts a server of its own, which loads no thread and calls no model. */
@@ -70,7 +94,7 @@ export async function withOwnServer<T>(
   });
   const onMessage: Channel['onMessage'] = (receive) => createInterface(child.stdout).on('line', receive);
   try {
-    return await converse({ send: (text) => child.stdin.write(`${text}\n`), onMessage, ended }, use);
+    return await use(await converse({ send: (text) => child.stdin.write(`${text}\n`), onMessage, ended }));
   } finally {
     child.stdin.end();
     setTimeout(() => child.kill(), 2000).unref();

@@ -1,6 +1,6 @@
 import * as z from 'zod';
 import { parseJson } from '../../platform/files.ts';
-import { type Decoder, detailOf, gist, type Step } from '../steps.ts';
+import { type Decoder, detailOf, gist, OpenCommands, type Step } from '../steps.ts';
 
 export const WANTED =
   /^.{0,200}"type":\s*"(session_meta|turn_context|token_usage_record|response_item|token_count|task_started|task_complete|turn_aborted)"/;
@@ -25,6 +25,7 @@ const Line = z.object({
     call_id: text,
     arguments: text,
     input: text,
+    output: text,
     error: z.unknown().optional(),
     action: z.unknown().optional(),
     content: z.array(z.object({ text })).optional().catch(undefined),
@@ -41,15 +42,31 @@ function tokensOf(model: string, usage: z.infer<typeof Usage>): Step {
   return { type: 'tokens', model, tokens: { input, cacheWrite, cached, output } };
 }
 
-function fromItem({ timestamp: time, payload }: Line, response: string): Step[] {
+/** The result of a command is some lines about it, and then what it printed. */
+export function resultOf(result: string): { failed: boolean; running: boolean; output: string } {
+  const [, head = '', output = ''] = /^(.{0,400}?)^Output:\n(.*)/ms.exec(result) ?? [];
+  const failed = /^(Process exited with code|Exit code:) (?!0$)/m.test(head);
+  return { failed, running: /^Process running/m.test(head), output };
+}
+
+function fromItem({ timestamp: time, payload }: Line, response: string, commands: OpenCommands): Step[] {
   const { type = '', role, call_id: id, name = type.replace(/_call$/, '') } = payload;
   const inference: Step = { type: 'inference', time, id: response };
   if (type === 'web_search_call') {
     return [inference, { type: 'searches', count: 1 }, { type: 'search.shown', time, query: detailOf(payload.action) }];
   }
-  if (id && type.endsWith('_output')) return [{ type: 'tool.ended', time, id, failed: false }];
+  if (id && type.endsWith('_output')) {
+    const { failed, running, output } = resultOf(payload.output ?? '');
+    const ended: Step = { type: 'tool.ended', time, id, failed };
+    const command = commands.returned(id);
+    return running && command && /^[\w-]+$/.test(id)
+      ? [ended, { type: 'job', time, key: id, command, output }]
+      : [ended];
+  }
   if (id && type.endsWith('_call')) {
-    const detail = detailOf(payload.input ?? parseJson(payload.arguments ?? null));
+    const input = payload.input ?? parseJson(payload.arguments ?? null);
+    commands.called(id, Object(input).cmd);
+    const detail = detailOf(input);
     return [inference, { type: 'tool', time, id, name, detail }];
   }
   if (type === 'reasoning' || role === 'assistant') return [inference];
@@ -61,6 +78,7 @@ function fromItem({ timestamp: time, payload }: Line, response: string): Step[] 
 
 /** A fork's rollout only points into its parent's, but a subagent's starts with a copy, which is passed over. */
 export function rolloutDecoder(): Decoder {
+  const commands = new OpenCommands();
   let ownFrom: number | undefined;
   let model = 'unknown';
   let responses = 0;
@@ -84,7 +102,7 @@ export function rolloutDecoder(): Decoder {
       case 'turn_aborted':
         return [{ type: 'turn.ended', time, outcome: 'interrupted' }];
       case 'response_item':
-        return fromItem(line, String(responses));
+        return fromItem(line, String(responses), commands);
       case 'token_usage_record':
         hasUsageRecords = true;
         responses++;

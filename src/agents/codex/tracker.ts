@@ -53,6 +53,7 @@ export class CodexTracker implements Tracker {
   private prompt: { id: string; time: number } | null = null;
   private ready = false;
   private quit = false;
+  private compactingSince = 0;
 
   constructor(private readonly subject: Subject) {
     this.home = codexHome(subject.env, subject.launch.cwd);
@@ -80,7 +81,7 @@ export class CodexTracker implements Tracker {
     // Without the log a switch would go unnoticed, so the thread is worked out afresh each time.
     if (!this.log) this.unresolved = { cause: 'resume', since: Infinity, argument: name ? undefined : this.thread };
     const identity = { sessionId: this.thread, candidates: null, saved: this.rollout !== null, title: name };
-    return { identity, source: this.source, cwd: this.cwd };
+    return { identity, source: this.source, cwd: this.cwd, compactingSince: this.compactingSince };
   }
 
   lastWord(): 'quit' | 'none' | 'mute' {
@@ -104,6 +105,7 @@ export class CodexTracker implements Tracker {
     if (cause) this.asked = { cause, since: time };
     if (promptId) this.prompt = { id: promptId, time };
     if (name === 'StartupThreadStarted' || name === 'ThreadReplayFinished') this.ready = true;
+    if (name === 'Compact') this.compactingSince = time;
     if (name === 'session_end') this.quit = true;
     if (!name.startsWith('ResetTranscriptForThreadSwitch')) return;
     // A side chat opens beside the conversation, which stays the pane's.

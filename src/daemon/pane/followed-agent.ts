@@ -1,47 +1,52 @@
-import type { Agent, Hook, Subject, Tracker } from '../../agents/agent.ts';
+import { isDeepStrictEqual } from 'node:util';
+import type { Agent, Hook, Inspection, Subject, Tracker } from '../../agents/agent.ts';
 import type { Act, Activity } from '../../journal/events.ts';
 import type { Process } from '../../platform/processes.ts';
+import { NOTHING } from '../../projector/views.ts';
+import type { Daemon } from '../daemon.ts';
 import type { Recorder } from '../recorder.ts';
+import type { Reported } from './status-report.ts';
+import { TranscriptTail } from './transcript-tail.ts';
 
-const ACTIVITIES: Record<string, Activity> = {
-  idle: 'idle',
-  done: 'idle',
-  working: 'running',
-  blocked: 'waiting',
-  error: 'error',
-};
-
+/** A process is first seen a little after it has started. */
+const SEEN_LATE_MS = 1000;
 const QUIET_MS = 2000;
 const STARTED_MS = 4000;
 const SURELY_STARTED_MS = 20_000;
 
-/** The main state in an OSC 7501 report. A report with an id is about a subagent or a background task. */
-export function activityIn(report: string): Activity | undefined {
-  const fields = new URLSearchParams(report.replaceAll(':', '&'));
-  const state = fields.get('state') ?? '';
-  return fields.has('id') || !Object.hasOwn(ACTIVITIES, state) ? undefined : ACTIVITIES[state];
-}
+export type Surroundings = Pick<Daemon, 'recorder' | 'jobs' | 'log'>;
 
 /** One agent process in a pane. It turns what can be seen of it into events. */
 export class FollowedAgent {
   readonly process: Process;
   /** Whether the user has submitted anything to it. */
   hadInput = false;
+  /** When it last changed its activity, or had a key. */
+  activeAt = performance.now();
+  private readonly recorder: Recorder;
   private readonly tracker: Tracker;
   private readonly about: { pane: string; pid: number };
   private activity: Activity = 'starting';
+  private reported: Reported = 'starting';
+  private turnOver = false;
+  private compactingSince = 0;
+  private tail: TranscriptTail | null = null;
+  private draft: 'none' | 'typed' | 'submitted' = 'none';
   private isUp = false;
   private hasReported = false;
   private untitled: string | null | undefined;
   private isNamed = false;
   private readonly seenAt = performance.now();
+  private readonly since = Date.now() - SEEN_LATE_MS;
 
   constructor(
     pane: string,
     readonly agent: Agent,
     private readonly subject: Subject,
-    private readonly recorder: Recorder,
+    private readonly daemon: Surroundings,
+    private readonly lookSoon: () => void,
   ) {
+    this.recorder = daemon.recorder;
     this.process = subject.process;
     this.about = { pane, pid: subject.process.pid };
     this.tracker = agent.track(subject);
@@ -49,6 +54,22 @@ export class FollowedAgent {
 
   get isWorking(): boolean {
     return this.activity === 'running';
+  }
+
+  /** Whether it has subagents, which write to files that are not watched. */
+  get hasSubagents(): boolean {
+    return (this.tail?.progress.doing(false, 0).subagents ?? 0) > 0;
+  }
+
+  /** An input box cannot be seen from here, so any key counts, until an Enter has started a turn. */
+  get mayHoldDraft(): boolean {
+    return this.draft !== 'none';
+  }
+
+  typed(submitted: boolean): void {
+    this.activeAt = performance.now();
+    // Those keys answer a dialog.
+    if (this.activity !== 'waiting') this.draft = submitted ? 'submitted' : 'typed';
   }
 
   /** Makes it the pane's agent: when it starts, and again when it comes back from behind another. */
@@ -62,7 +83,7 @@ export class FollowedAgent {
       launch,
       bySarkos,
     });
-    this.record(this.activity);
+    this.record(this.reported);
   }
 
   /** Whether its activity has to be inferred, because it has reported none. */
@@ -70,9 +91,13 @@ export class FollowedAgent {
     return !this.hasReported && !this.isUp;
   }
 
-  report(activity: Activity): void {
+  report(state: Reported): void {
     this.hasReported = true;
-    this.record(activity);
+    this.record(state);
+  }
+
+  taskEnded(id: string): void {
+    this.tail?.progress.taskEnded(id, Date.now());
   }
 
   /** Codex reports nothing from its start-up dialogs. An agent that has stopped drawing and names no conversation is in one. */
@@ -82,10 +107,16 @@ export class FollowedAgent {
     if (this.isSilent && settled) this.record(this.isNamed ? 'idle' : 'waiting');
   }
 
-  private record(activity: Activity): void {
+  private record(reported: Reported): void {
+    this.reported = reported;
+    const finished = reported === 'done' || (reported === 'running' && this.turnOver);
+    const activity = finished ? 'idle' : reported;
+    if (activity !== this.activity) this.activeAt = performance.now();
+    if (activity === 'running' && !this.isWorking && this.draft === 'submitted') this.draft = 'none';
     this.activity = activity;
     this.isUp ||= activity === 'idle' || activity === 'running';
-    this.recorder.recordNews({ type: 'agent.activity', ...this.about, activity });
+    this.recorder.recordNews({ type: 'agent.activity', ...this.about, activity, ...(finished && { finished }) });
+    this.recordDoing();
   }
 
   /** Keeps the present conversation's title out of the journal from now on. */
@@ -101,7 +132,8 @@ export class FollowedAgent {
   async identify(title: string): Promise<void> {
     const sighting = await this.tracker.identify(title, this.isUp);
     if (!sighting) return;
-    const { identity, source, cwd } = sighting;
+    const { identity, source, cwd, turnOver = false, compactingSince = 0 } = sighting;
+    this.compactingSince = compactingSince;
     this.isNamed = identity.sessionId !== null;
     if (identity.sessionId === this.untitled) identity.title = '';
     this.recorder.recordNews({
@@ -112,10 +144,50 @@ export class FollowedAgent {
       ...(cwd && { cwd }),
       afterInput: this.hadInput,
     });
+    this.turnOver = turnOver;
+    this.record(this.reported);
+    this.follow();
+  }
+
+  /** Looks at its stored conversation, as a resume would. */
+  async inspect(): Promise<Inspection | undefined> {
+    const { env, processes } = this.subject;
+    const record = this.recorder.pane(this.about.pane)?.agent;
+    return record ? this.agent.inspect(record, { env, program: null, processes }) : undefined;
+  }
+
+  /** Nothing waits for a transcript, so that a fault or a delay there cannot touch recovery. */
+  private follow(): void {
+    const { pane } = this.about;
+    const { jobs, log } = this.daemon;
+    const record = this.recorder.pane(pane)?.agent;
+    const sessionId = record?.saved && record.process?.pid === this.process.pid ? record.sessionId : null;
+    if (this.tail && this.tail.conversation.sessionId !== sessionId) {
+      this.tail.close();
+      this.tail = null;
+    }
+    if (!record || !sessionId) return;
+    this.tail ??= new TranscriptTail(record, this.since, {
+      changed: () => {
+        jobs.poll(pane);
+        this.lookSoon();
+      },
+      job: (job) => jobs.sighted(pane, this.agent.kind, sessionId, this.subject, job),
+      failed: (error) => log(`the transcript of ${pane} could not be followed`, error),
+    });
+    void this.tail.read().then(() => this.recordDoing());
+  }
+
+  private recordDoing(): void {
+    const inTurn = this.activity === 'running' || this.activity === 'waiting';
+    const doing = this.tail?.progress.doing(inTurn, this.compactingSince) ?? NOTHING;
+    const known = this.recorder.pane(this.about.pane)?.agent?.doing ?? NOTHING;
+    if (!isDeepStrictEqual(doing, known)) this.recorder.recordNews({ type: 'agent.doing', ...this.about, doing });
   }
 
   exited(status: number | null, act: Act | null): void {
     this.recorder.record({ type: 'agent.exited', ...this.about, status, word: this.tracker.lastWord(), act });
     this.tracker.close?.();
+    this.tail?.close();
   }
 }

@@ -4,7 +4,6 @@ import type { Signal } from '../../projector/replay/signals.ts';
 import { MAX_TITLE_LENGTH } from '../../projector/screen/state.ts';
 import type { Daemon } from '../daemon.ts';
 import { type Flag, Flags } from './flags.ts';
-import { activityIn } from './followed-agent.ts';
 import { Output } from './output.ts';
 import { Pty } from './pty.ts';
 import { chooseShell, hasHooks, type ShellOptions, shellCommand } from './shell.ts';
@@ -87,6 +86,7 @@ export class LivePane {
     const acts = running.typing.read(bytes);
     if (acts && this.untouched) this.output.record({ type: 'pane.touched', pane: this.id });
     this.untouched &&= !acts;
+    if (acts && to === 'program') running.watcher.agent?.typed(acts.includes('line') && !running.typing.hasDraft);
     for (const kind of new Set(acts)) this.acted(running.watcher, kind, to);
     running.pty.write(bytes);
   }
@@ -171,8 +171,7 @@ export class LivePane {
     if (!running) return;
     const { watcher } = running;
     if (code === 7501) {
-      const activity = activityIn(text);
-      if (activity) watcher.reported(activity);
+      watcher.reported(text);
     } else if (code === 7750) {
       const [what, first = '', status, ...folder] = text.split(';');
       if (what === 'launch') void this.daemon.restorer.arrived(this.id, Number(first));

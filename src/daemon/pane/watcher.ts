@@ -3,12 +3,13 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { join } from 'shlex';
 import { agents } from '../../agents/index.ts';
 import { describe, outermost } from '../../agents/recognise.ts';
-import type { Act, Activity } from '../../journal/events.ts';
+import type { Act } from '../../journal/events.ts';
 import { absent } from '../../platform/files.ts';
 import type { Process } from '../../platform/processes.ts';
 import type { Daemon } from '../daemon.ts';
 import { FollowedAgent } from './followed-agent.ts';
 import { sideFileOf } from './shell.ts';
+import { type Reported, readReport } from './status-report.ts';
 
 /** After an act of the user, looks come at doubling intervals from the first to the last of these. */
 const FIRST_LOOK_MS = 30;
@@ -38,7 +39,7 @@ export class Watcher {
   private programsSinceAct = 0;
   private unrecorded = { pid: 0, since: 0 };
   private status: number | null = null;
-  private earlyActivity: Activity | undefined;
+  private earlyActivity: Reported | undefined;
   private moved = false;
   private reportedCwd = '';
   private lastAct: (Omit<Act, 'msAgo'> & { at: number }) | null = null;
@@ -54,7 +55,7 @@ export class Watcher {
     private readonly pane: string,
     private readonly pid: number,
     private readonly startedIn: string,
-    private readonly daemon: Pick<Daemon, 'recorder' | 'processes' | 'paths' | 'log' | 'reports'>,
+    private readonly daemon: Pick<Daemon, 'recorder' | 'processes' | 'paths' | 'log' | 'reports' | 'jobs'>,
   ) {}
 
   get agent(): FollowedAgent | undefined {
@@ -88,7 +89,13 @@ export class Watcher {
     void this.look();
   }
 
-  reported(activity: Activity): void {
+  reported(report: string): void {
+    const { state: activity, task } = readReport(report);
+    if (task !== null && activity !== 'running' && activity !== 'waiting') this.agent?.taskEnded(task);
+    if (task !== null || !activity) {
+      this.lookIn(FIRST_LOOK_MS);
+      return;
+    }
     // The input was a prompt, so it is not why the agent exits.
     if (activity === 'running') this.lastAct = null;
     this.earlyActivity = activity;
@@ -160,7 +167,7 @@ export class Watcher {
     if (agent) this.earlyActivity = undefined;
     await agent?.identify(this.title);
     agent?.infer(performance.now() - this.outputAt);
-    if (agent?.isSilent) this.lookIn(SETTLED_MS);
+    if (agent?.isSilent || agent?.hasSubagents) this.lookIn(SETTLED_MS);
   }
 
   private async isGone({ pid, started }: Process): Promise<boolean> {
@@ -221,7 +228,8 @@ export class Watcher {
         this.pane,
         found.agent,
         { ...subject, sideFile: sideFileOf(paths, this.pane) },
-        recorder,
+        this.daemon,
+        () => this.lookIn(FIRST_LOOK_MS),
       );
     }
     this.followed = [...this.followed.filter((each) => each !== agent), agent];

@@ -4,6 +4,7 @@ import type { Act, Observations, Step } from '../../journal/events.ts';
 import { folderState, messageOf } from '../../platform/files.ts';
 import { type Env, signal } from '../../platform/processes.ts';
 import { localTime } from '../../platform/time.ts';
+import { lostJobsNote } from '../../projector/manifest/jobs.ts';
 import type { Pane } from '../../projector/manifest/manifest.ts';
 import { cutOffProgram, planShell } from '../../projector/plan.ts';
 import { printable } from '../../projector/printable.ts';
@@ -42,6 +43,8 @@ export class Restorer {
       if (this.daemon.stopping) return;
       const wish: Wish = { consent: 'none', atBoot: true };
       this.restore(pane, folders[index] ?? 'missing', 'restored after restart', wish);
+      const lost = lostJobsNote(pane);
+      if (lost) this.daemon.pane(pane.id).output.record({ type: 'pane.noted', pane: pane.id, text: `sarkos: ${lost}` });
       await nextTurn();
     }
   }

@@ -8,7 +8,7 @@ import { planReopening, type Reopening, summarise } from '../../projector/reopen
 import { findPane, knownPane } from '../../projector/views.ts';
 import type { Daemon } from '../daemon.ts';
 import { forget } from '../forget.ts';
-import { endProcess } from '../restore/end-process.ts';
+import { endAgent } from '../restore/end-agent.ts';
 import { forecast } from '../restore/forecast.ts';
 import { acknowledge, target } from './changes.ts';
 import type { Handlers } from './connection.ts';
@@ -74,21 +74,8 @@ export function recoveryHandlers(daemon: Daemon) {
 
   const end = async (wanted: string, next: 'sleep' | 'restart') => {
     const { id } = target(daemon, wanted);
-    const watcher = daemon.pane(id).running?.watcher;
-    await watcher?.look();
-    const agent = recorder.pane(id)?.agent;
-    if (!agent) throw new Error(`pane ${id} has no agent`);
-    const process = agent.state === 'live' ? agent.process : null;
-    if (process && (agent.candidates || agent.launch.obstacle)) {
-      throw new Error(
-        `the agent in ${id} could not be brought back as it is, so it was left running: see "sarkos doctor"`,
-      );
-    }
-    recorder.record({ type: 'agent.ending', pane: id, next });
-    if (process && !(await endProcess(process, daemon.processes))) {
-      throw new Error(`the agent in ${id} did not exit when asked, and was not killed: quit it yourself`);
-    }
-    await watcher?.look();
+    await daemon.pane(id).running?.watcher.look();
+    await endAgent(daemon, id, next);
     return id;
   };
 

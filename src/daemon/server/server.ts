@@ -7,6 +7,7 @@ import { PROTOCOL } from '../../protocol/frames.ts';
 import type { Daemon } from '../daemon.ts';
 import { Connection, type Handlers } from './connection.ts';
 import { importHandlers } from './import.ts';
+import { jobHandlers } from './jobs.ts';
 import { layoutHandlers } from './layout.ts';
 import { recoveryHandlers } from './recovery.ts';
 import { terminalHandlers } from './terminal.ts';
@@ -21,6 +22,7 @@ export async function serve(
   const { recorder, paths, version } = daemon;
   const handlers: Handlers = {
     ...importHandlers(daemon),
+    ...jobHandlers(daemon),
     ...layoutHandlers(daemon),
     ...recoveryHandlers(daemon),
     ...terminalHandlers(daemon),

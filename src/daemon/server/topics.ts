@@ -2,6 +2,7 @@ import { combineLatest, concatMap, from, tap, throttle, timer } from 'rxjs';
 import type { Daemon } from '../daemon.ts';
 import { target } from './changes.ts';
 import type { Topics } from './connection.ts';
+import { followLog } from './jobs.ts';
 import { viewPane } from './viewer.ts';
 
 const STATE_INTERVAL_MS = 20;
@@ -15,6 +16,9 @@ export function topics(daemon: Daemon): Topics {
         throttle(() => timer(STATE_INTERVAL_MS).pipe(concatMap(() => from(peer.drained()))), { trailing: true }),
       ),
     screen: ({ pane }, peer) => viewPane(daemon, target(daemon, pane).id, peer),
+    jobLog: (params, peer) => followLog(daemon, params, peer),
+    attention: ({ panes }) => daemon.attention.hold(panes),
+    notices: () => daemon.notices$,
     shows: () => daemon.shows$,
     window: (params) => daemon.windows.join(params),
     events: (_, peer) =>

@@ -62,6 +62,12 @@ function identified(pane: Pane, agent: AgentRecord, event: EventOf<'agent.identi
   return { ...update(pane, agent, { ...known, unconfirmed: false }, null), ended: 'switched' };
 }
 
+function active(pane: Pane, agent: AgentRecord, { activity, finished }: EventOf<'agent.activity'>): Change {
+  const wasInTurn = agent.activity === 'running' || agent.activity === 'waiting';
+  const unseen = finished && wasInTurn && !agent.unconfirmed ? true : agent.unseen && activity !== 'running';
+  return update(pane, agent, { activity, ...(unseen !== undefined && { unseen }) });
+}
+
 function confirmed({ restore }: Pane): Pane['restore'] {
   const notes = restore?.outcome === 'resuming' ? restore.reason.split('; ').slice(1) : [];
   return { outcome: 'resumed', reason: [RESUMED, ...notes].join('; ') };
@@ -115,7 +121,11 @@ export function evolveAgent(pane: Pane, event: Event, stopping: boolean): Change
     case 'agent.identified':
       return identified(pane, agent, event);
     case 'agent.activity':
-      return update(pane, agent, { activity: event.activity });
+      return active(pane, agent, event);
+    case 'agent.doing':
+      return update(pane, agent, { doing: event.doing });
+    case 'agent.seen':
+      return update(pane, agent, { unseen: false });
     case 'hook':
       return update(pane, agent, { saidQuit: event.name === 'quit' });
     case 'agent.exited':

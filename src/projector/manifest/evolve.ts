@@ -2,6 +2,7 @@ import type { Event, EventOf } from '../../journal/events.ts';
 import { redactManifest } from '../redact.ts';
 import { afterBoot, type Change, evolveAgent } from './agent.ts';
 import { userExitedShell, wasCutOff } from './evidence.ts';
+import { evolveJobs } from './jobs.ts';
 import { withoutPane, withPane } from './layout.ts';
 import { conversationOf, type Manifest, type Pane, paneIn } from './manifest.ts';
 import { type LayoutEvent, rearrange } from './rearrange.ts';
@@ -17,7 +18,11 @@ function apply(manifest: Manifest, event: Event): Manifest {
     case 'boot':
       return boot(manifest, event);
     case 'stopping':
-      return { ...manifest, boot: manifest.boot && { ...manifest.boot, stopping: true } };
+      return {
+        ...manifest,
+        boot: manifest.boot && { ...manifest.boot, stopping: true },
+        panes: manifest.panes.map((pane) => evolveJobs(pane, event)),
+      };
     case 'journal.trimmed':
       return { ...manifest, trimmed: event.upTo };
     case 'history.archived':
@@ -40,7 +45,10 @@ function apply(manifest: Manifest, event: Event): Manifest {
   }
   const renamesPane = event.type === 'layout.renamed' && event.target === 'pane';
   if (event.type.startsWith('layout.') && !renamesPane) return rearrange(manifest, event as LayoutEvent);
-  return commit(manifest, pane, evolveAgent(evolvePane(pane, event), event, stopping), event.time);
+  const next = commit(manifest, pane, evolveAgent(evolvePane(pane, event), event, stopping), event.time);
+  return event.type === 'job.started'
+    ? { ...next, lastJob: Math.max(next.lastJob ?? 0, Number(event.job.slice(1))) }
+    : next;
 }
 
 function evolvePane(pane: Pane, event: Event): Pane {
@@ -64,7 +72,7 @@ function evolvePane(pane: Pane, event: Event): Pane {
       if (event.to !== 'shell' || !pane.program || pane.program.running) return pane;
       return { ...pane, program: null };
     default:
-      return pane;
+      return evolveJobs(pane, event);
   }
 }
 
@@ -77,11 +85,12 @@ function commit(manifest: Manifest, before: Pane, { pane, ended }: Change, time:
   return { ...manifest, panes, past: [...manifest.past, past] };
 }
 
-function boot(manifest: Manifest, { bootId, seq, time }: EventOf<'boot'>): Manifest {
+function boot(manifest: Manifest, event: EventOf<'boot'>): Manifest {
+  const { bootId, seq, time } = event;
   return manifest.panes.reduce(
     (next, pane) => {
       const program = pane.program && { ...pane.program, running: false };
-      return commit(next, pane, afterBoot({ ...pane, shell: null, program, restore: null }), time);
+      return commit(next, pane, afterBoot({ ...evolveJobs(pane, event), shell: null, program, restore: null }), time);
     },
     { ...manifest, windows: windowsAfterBoot(manifest), boot: { id: bootId, seq, time, stopping: false } } as Manifest,
   );

@@ -1,4 +1,13 @@
-import type { Activity, Colors, Conversation, Direction, PastConversation, Seat } from '../../journal/events.ts';
+import type {
+  Activity,
+  Colors,
+  Conversation,
+  Direction,
+  Doing,
+  JobSource,
+  PastConversation,
+  Seat,
+} from '../../journal/events.ts';
 
 export type Layout = { pane: string } | { direction: Direction; ratio: number; first: Layout; second: Layout };
 /** A `focus` is the pane last focused there, which may since have left: `focusOf` gives one that has not. */
@@ -23,6 +32,21 @@ export type AgentRecord = Conversation & {
   ending: 'sleep' | 'restart' | null;
   /** Whether the agent has said that the user quit. */
   saidQuit: boolean;
+  doing?: Doing;
+  /** Whether it has finished a turn since the user last looked. */
+  unseen?: boolean;
+};
+
+/** A command that an agent left running. `since` is when it came to its state. */
+export type Job = {
+  id: string;
+  kind: string;
+  command: string;
+  fullCommand: string;
+  source: JobSource;
+  state: 'running' | 'exited' | 'stopped' | 'lost';
+  exitCode: number | null;
+  since: number;
 };
 
 export type Program = { pid: number; argv: string[]; cwd: string; running: boolean };
@@ -44,6 +68,7 @@ export type Pane = {
   program: Program | null;
   agent: AgentRecord | null;
   restore: { outcome: Outcome; reason: string } | null;
+  jobs?: Job[];
 };
 
 export type ClosedPane = { id: string; name: string; time: number; private: boolean };
@@ -57,9 +82,10 @@ export type Manifest = {
   /** Control events up to this one have been deleted on purpose. */
   trimmed: number;
   boot: { id: string; seq: number; time: number; stopping: boolean } | null;
-  /** The highest numbers that a pane's and a tab's id have had. */
+  /** The highest numbers that a pane's, a tab's and a job's id have had. */
   lastPane: number;
   lastTab: number;
+  lastJob?: number;
   /** Those of the terminal that the user last had, for programs that ask. */
   colors: Colors | null;
   workspaces: Workspace[];

@@ -1,6 +1,6 @@
 import type { Command } from 'commander';
 import type { PaneView } from '../../../projector/views.ts';
-import { remarkOn, runningIn } from '../../pane-label.ts';
+import { detailsOf, remarkOn, runningIn } from '../../pane-label.ts';
 import { define, JSON_OPTION } from '../define.ts';
 import { folderFrom, parseSize } from '../options.ts';
 import { acknowledged, say, sayJson, sayTable, shortPath, usageError } from '../print.ts';
@@ -31,7 +31,7 @@ const rowOf = (pane: PaneView) => [
   pane.name,
   shortPath(pane.cwd),
   runningIn(pane),
-  pane.agent?.status ?? '',
+  [pane.agent?.status ?? [], detailsOf(pane)].flat().join(', '),
   remarkOn(pane),
 ];
 

@@ -1,5 +1,5 @@
+import { Follower } from '../../../agents/follow.ts';
 import { findPane } from '../../../projector/views.ts';
-import { Follower } from '../../../usage/follow.ts';
 import { Timeline } from '../../../usage/timeline.ts';
 import { say, sayJson } from '../print.ts';
 import { withDaemon } from '../with-daemon.ts';

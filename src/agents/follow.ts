@@ -1,24 +1,39 @@
 import { stat } from 'node:fs/promises';
-import { agents } from '../agents/index.ts';
-import { readRecords } from '../agents/lines.ts';
-import type { Decoder, Step, Transcript, Transcripts } from '../agents/steps.ts';
 import type { Conversation } from '../journal/events.ts';
 import { absent } from '../platform/files.ts';
+import { agents } from './index.ts';
+import { readRecords } from './lines.ts';
+import type { Decoder, Step, Transcript, Transcripts } from './steps.ts';
 
-export type Visit = (step: Step, subagent: string | null) => void;
+/** `after` is a place in a file from before the step. */
+export type Visit = (step: Step, subagent: string | null, after: { path: string; offset: number }) => void;
 type Place = { decode: Decoder; inode: number; size: number; offset: number };
 
 /** Reads a conversation's files, each from where the last reading ended. */
 export class Follower {
   private readonly places = new Map<string, Place>();
 
-  private constructor(private readonly transcripts: Transcripts) {}
+  private constructor(
+    private readonly transcripts: Transcripts,
+    private readonly lookBack: number,
+  ) {}
 
-  /** Null where the conversation is not identified, or its agent's transcripts cannot be read. */
-  static async open({ kind, sessionId, launch }: Conversation): Promise<Follower | null> {
+  /** The files read so far, the conversation's own first. */
+  get paths(): string[] {
+    return [...this.places.keys()];
+  }
+
+  /**
+   * Null where the conversation is not identified, or its agent's transcripts cannot be read. Of a file that is longer
+   * than `lookBack` bytes when it is found, the start is passed over.
+   */
+  static async open({ kind, sessionId, launch }: Conversation, lookBack = Infinity): Promise<Follower | null> {
     const agent = agents.find((each) => each.kind === kind);
     if (!sessionId || !agent?.transcripts) return null;
-    return new Follower(await agent.transcripts(sessionId, launch.cwd, { HOME: process.env.HOME, ...launch.env }));
+    return new Follower(
+      await agent.transcripts(sessionId, launch.cwd, { HOME: process.env.HOME, ...launch.env }),
+      lookBack,
+    );
   }
 
   /** Visits what is new. False if a file was replaced or cut short, which voids what was visited before. */
@@ -38,12 +53,14 @@ export class Follower {
     const stats = await stat(path).catch(absent);
     if (!stats) return true;
     if (!stats.isFile()) throw new Error(`${path} is not a file`);
-    const place = this.places.get(path) ?? { decode: this.transcripts.decoder(), inode: stats.ino, size: 0, offset: 0 };
+    const offset = Math.max(0, stats.size - this.lookBack);
+    const place = this.places.get(path) ?? { decode: this.transcripts.decoder(), inode: stats.ino, size: 0, offset };
     this.places.set(path, place);
     if (stats.ino !== place.inode || stats.size < place.size) return false;
     if (stats.size === place.size) return true;
+    const after = { path, offset: place.offset };
     const take = (record: unknown) => {
-      for (const step of place.decode(record)) visit(step, subagent);
+      for (const step of place.decode(record)) visit(step, subagent, after);
     };
     place.offset = await readRecords(path, this.transcripts.wanted, take, place.offset);
     place.size = Math.max(stats.size, place.offset);
