@@ -48,12 +48,9 @@ test.each(KINDS)('the status of %s is right after Esc, a denied permission, an A
   await world.sarkos('keys', 'a', 'C-u');
   await world.type('a', kind === 'claude' ? 'BASH: touch made' : 'ESC touch made');
   await world.reaches('a', 'waiting');
-  await expect
-    .poll(async () => {
-      if ((await world.agent('a'))?.status === 'waiting') await world.sarkos('keys', 'a', 'Escape');
-      return world.agent('a');
-    })
-    .toMatchObject({ status: 'idle', tool: null });
+  await world.shows('a', /Would you like to run|Do you want to proceed/);
+  await world.sarkos('keys', 'a', 'Escape');
+  await expect.poll(() => world.agent('a')).toMatchObject({ status: 'idle', tool: null });
 
   await world.type('a', 'FAIL 400');
   await world.reaches('a', 'error');

@@ -72,26 +72,19 @@ test.each(KINDS)('after a reboot the pane of %s names the job that was lost, onc
   await world.sarkos('journal', 'verify');
 });
 
-test('following a job of Codex leaves approvals, and the thread, with its terminal', async () => {
+test('following a job of Codex calls no model, and leaves approvals to its terminal', async () => {
   const world = await AgentWorld.create();
   await world.launch('a', 'codex -s danger-full-access -a on-request');
   gate(world, 'serve');
   await world.say('a', 'BG sh serve');
   await expect.poll(async () => (await world.pane('a'))?.jobs).toBe(1);
-  const calls = world.calls();
-  await world.sarkos('jobs', 'log', 'j1');
-  await world.open('b');
-  await world.sarkos('resume', (await world.agent('a'))?.sessionId ?? '').catch(() => 'it is live');
-  expect(world.calls()).toBe(calls);
 
   await world.type('a', 'RUN rm -rf made');
-  await world.reaches('a', 'waiting');
-  await expect
-    .poll(async () => {
-      if ((await world.agent('a'))?.status === 'waiting') await world.sarkos('keys', 'a', 'Enter');
-      return world.pane('a');
-    })
-    .toMatchObject({ jobs: 1, agent: { status: 'idle' } });
+  await world.shows('a', 'Would you like to run');
+  await world.sarkos('keys', 'a', 'Enter');
+  await expect.poll(() => world.pane('a')).toMatchObject({ jobs: 1, agent: { status: 'idle' } });
+  // Two turns of two requests each, and one for a title.
+  expect(world.calls()).toBe(5);
 });
 
 test('a command is shown without its shell wrapper', () => {

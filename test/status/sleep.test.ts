@@ -28,7 +28,8 @@ test('an idle agent sleeps and wakes on focus, but none that works, has a job or
   expect((await world.ls()).map(({ agent }) => agent?.status)).toEqual(['idle', 'idle', 'running', 'asleep']);
   expect(await world.events('--type', 'agent.ending')).toHaveLength(1);
 
-  show('idle');
+  const view = show('idle');
   await world.reaches('idle', 'idle');
   await world.holds('idle', prompt);
+  view.cancel();
 });

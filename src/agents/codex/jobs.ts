@@ -89,7 +89,8 @@ export const jobs: Jobs = {
     const tail = new Tail();
     tail.add(output);
     const home = codexHome(subject.env, subject.launch.cwd);
-    const job = (await inOwnProcess(subject, key)) ?? (await inSharedServer(home, sessionId, key, tail));
+    // In this order, since the shared server is a descendant of the terminal that started it.
+    const job = (await inSharedServer(home, sessionId, key, tail)) ?? (await inOwnProcess(subject, key));
     return job && { ...job, output: tail.read };
   },
 

@@ -1,4 +1,5 @@
 import { buffer, delay, filter, map, mergeMap, type Observable, share, throttleTime } from 'rxjs';
+import type { Event, EventOf } from '../../journal/events.ts';
 import { notify } from '../../platform/notify.ts';
 import { type Notice, noticeOf } from '../../projector/notice.ts';
 import { printable } from '../../projector/printable.ts';
@@ -8,11 +9,15 @@ import { loginEnv } from '../pane/shell.ts';
 /** News that comes within this long of the first is merged with it. */
 const BURST_MS = 2000;
 
+const isNews = (event: Event): event is EventOf<'agent.activity' | 'agent.exited'> =>
+  event.type === 'agent.exited' ||
+  (event.type === 'agent.activity' && (event.finished || event.activity === 'waiting' || event.activity === 'error'));
+
 /** Notifications, made from events as they are recorded. A replay records none, so it sends none. */
 export function notices(daemon: Daemon): Observable<Notice> {
   const { recorder, attention, settings } = daemon;
   const changed$ = recorder.events$.pipe(
-    mergeMap((event) => (event.type === 'agent.activity' || event.type === 'agent.exited' ? [event.pane] : [])),
+    mergeMap((event) => (isNews(event) ? [event.pane] : [])),
     filter((pane) => settings.notifications && !attention.isOn(pane)),
     share(),
   );
