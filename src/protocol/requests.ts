@@ -12,7 +12,7 @@ import {
 import type { Known } from '../projector/conversations.ts';
 import type { Manifest } from '../projector/manifest/manifest.ts';
 import type { summarise } from '../projector/reopen.ts';
-import type { Hit } from '../projector/replay/search.ts';
+import type { Hit, Place } from '../projector/replay/search.ts';
 import type { ScreenState } from '../projector/screen/state.ts';
 import type { PaneView, RestoreReport } from '../projector/views.ts';
 
@@ -100,7 +100,8 @@ export const requests = {
   keys: z.object({ pane, keys: z.array(text(100)).max(10_000) }),
   capture: z.object({ pane, history: z.boolean(), ansi: z.boolean() }),
   history: none,
-  search: z.object({ text: text(1000).min(1, 'must not be empty') }),
+  /** With `latest`, a pane gives only its last so many hits, each with its `place`. */
+  search: z.object({ text: text(1000).min(1, 'must not be empty'), latest: between(1, 10_000).optional() }),
   /** `wanted` is a pane, open or closed, or a conversation's id. */
   resume: z.object({
     wanted: pane,
@@ -160,7 +161,7 @@ export type Forecast = {
 export type Results = {
   history: Known[];
   /** `cut` says that there were more hits than are given. */
-  search: { hits: (Hit & { pane: string; name: string })[]; cut: boolean };
+  search: { hits: (Hit & { pane: string; name: string; place?: Place })[]; cut: boolean };
   resume: Done;
   sleep: Done;
   restart: Done;
@@ -190,8 +191,8 @@ export type Results = {
   arrange: Done;
   show: null;
   colors: null;
-  /** `next` is the `before` of the next older page. */
-  rows: { rows: string[]; next: number | null };
+  /** `first` is the number of its first row, and `next` the `before` of the next older page. */
+  rows: { rows: string[]; first: number; next: number | null };
   resize: null;
   input: null;
   keys: null;

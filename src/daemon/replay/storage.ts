@@ -1,10 +1,13 @@
+import { encode } from '../../journal/codec.ts';
 import type { ScreenEvent } from '../../journal/events.ts';
-import { between, checkpointsOf, keyOf, pagesOf, streamOf } from '../../journal/keys.ts';
+import { between, checkpointsOf, keyOf, numberOf, pagesOf, streamOf } from '../../journal/keys.ts';
 import { PAGE_ROWS, type Page } from '../../projector/replay/history.ts';
 import type { Checkpoint, StoredCheckpoint } from '../../projector/replay/replay-buffer.ts';
 import { retain } from '../../projector/replay/retention.ts';
-import type { Row } from '../../projector/screen/row.ts';
 import type { Recorder } from '../recorder.ts';
+
+/** A page as the journal has it. It crosses to the worker as one copy, where its rows would be cloned one by one. */
+export type PageRecord = [index: number, record: Uint8Array];
 
 const TAIL_BYTES = 4 << 20;
 const TAIL_EVENTS = 10_000;
@@ -15,7 +18,7 @@ const rangesOf = (pane: string) => [streamOf(pane), pagesOf(pane), checkpointsOf
 
 /** Where replay buffers keep what is not in memory: the journal or, for a private pane, the daemon's own memory. */
 export class ReplayStorage {
-  private readonly unstored = new Map<string, { checkpoint: StoredCheckpoint; pages: Map<number, Row[]> }>();
+  private readonly unstored = new Map<string, { checkpoint: StoredCheckpoint; pages: Map<number, Uint8Array> }>();
   private readonly deletedBytes = new Map<string, number>();
   private cleaning: Promise<unknown> = Promise.resolve();
 
@@ -48,12 +51,13 @@ export class ReplayStorage {
     return events;
   }
 
-  async pages(pane: string, from: number, before: number): Promise<Page[]> {
+  async pages(pane: string, from: number, before: number): Promise<PageRecord[]> {
     const kept = this.unstored.get(pane)?.pages;
     if (kept) return [...kept].filter(([index]) => index >= from && index < before);
-    const pages: Page[] = [];
+    const pages: PageRecord[] = [];
     const range = pagesOf(pane);
-    for await (const page of this.recorder.reader.values<Row[]>(range, between(range, from, before))) pages.push(page);
+    for await (const { key, value } of this.recorder.reader.records(range, between(range, from, before)))
+      pages.push([numberOf(key), value]);
     return pages;
   }
 
@@ -63,7 +67,8 @@ export class ReplayStorage {
     const checkpoint: StoredCheckpoint = { ...fresh, retention };
     const firstPage = Math.floor(fresh.history.start / PAGE_ROWS);
     if (this.recorder.isPrivate(pane)) {
-      const all = [...(this.unstored.get(pane)?.pages ?? []), ...pages];
+      const records = pages.map(([index, rows]): PageRecord => [index, encode('', rows)]);
+      const all = [...(this.unstored.get(pane)?.pages ?? []), ...records];
       this.unstored.set(pane, { checkpoint, pages: new Map(all.filter(([index]) => index >= firstPage)) });
       return retention;
     }

@@ -6,8 +6,9 @@ import { createBirpc } from 'birpc';
 import type { ScreenEvent } from '../../journal/events.ts';
 import type { Colors } from '../../projector/replay/answers.ts';
 import { capture } from '../../projector/replay/capture.ts';
-import { search } from '../../projector/replay/search.ts';
+import { search, sieveOf } from '../../projector/replay/search.ts';
 import { type Signal, scan } from '../../projector/replay/signals.ts';
+import { sift } from './sift.ts';
 import { Slot, type Storage } from './slot.ts';
 
 export type Host = Storage & { fault(pane: string, error: string): void };
@@ -93,16 +94,24 @@ const replays = {
       const screen = buffer.settle();
       const end = before ?? buffer.history.end;
       const covered = before === undefined ? screen.coveredRows() : [];
+      const first = Math.max(end - count, buffer.history.start);
       return {
-        rows: [...(await rows(end - count, end)), ...covered],
-        next: end - count > buffer.history.start ? end - count : null,
+        rows: [...(await rows(first, end)), ...covered],
+        first,
+        next: first > buffer.history.start ? first : null,
       };
     }),
 
-  search: (pane: string, text: string) =>
-    entryOf(pane).slot.read(async (buffer, rows) => {
+  search: (pane: string, text: string, latest = Infinity) =>
+    entryOf(pane).slot.read(async (buffer, _, pages) => {
       const screen = buffer.settle();
-      return search([...(await rows()), ...screen.coveredRows(), ...screen.rows()], text);
+      const sieve = sieveOf(text);
+      const scrollback = await pages((record) => sift(record, sieve));
+      function* all() {
+        yield* scrollback;
+        yield* [screen.coveredRows(), screen.rows()];
+      }
+      return search(all(), text, buffer.history).slice(-latest);
     }),
 
   snapshot: (pane: string) => entryOf(pane).slot.read((buffer) => buffer.peek()),

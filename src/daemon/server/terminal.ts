@@ -69,10 +69,15 @@ export function terminalHandlers(daemon: Daemon) {
       return replayOf(id).rows(id, before, count);
     },
 
-    async search({ text }) {
+    async search({ text, latest }) {
       const panes = listPanes(daemon.recorder.manifest);
       const inPane = async ({ id, name }: PaneView) =>
-        (await replayOf(id).search(id, text)).map((hit) => ({ pane: id, name, ...hit }));
+        (await replayOf(id).search(id, text, latest)).map(({ place, ...hit }) => ({
+          pane: id,
+          name,
+          ...hit,
+          ...(latest && { place }),
+        }));
       let hits: Results['search']['hits'] = [];
       while (panes.length && hits.length <= MAX_HITS)
         hits = hits.concat(...(await Promise.all(panes.splice(0, PANES_AT_ONCE).map(inPane))));
