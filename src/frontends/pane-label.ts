@@ -16,3 +16,5 @@ export const runningIn = ({ agent, program }: PaneView): string => agent?.kind ?
 
 export const needsUser = ({ agent }: PaneView): boolean =>
   ['waiting', 'error', 'held', 'stopped'].includes(agent?.status ?? '');
+
+export const count = (n: number, noun: string): string => `${n} ${noun}${n === 1 ? '' : 's'}`;

@@ -7,8 +7,10 @@ import type { PaneView } from '../../projector/views.ts';
 import { needsUser, runningIn } from '../pane-label.ts';
 import { bold, dim } from './draw/theme.ts';
 import { askSure, askText, showLines } from './overlays/dialogs.ts';
+import { HistorySearch } from './overlays/history-search.ts';
 import { Picker } from './overlays/picker.ts';
 import { openSwitcher, paneChoices } from './overlays/switcher.ts';
+import { openTrace, Usage } from './overlays/usage.ts';
 import type { Tui } from './tui.ts';
 
 /** `keys` follow the prefix. After one that `repeats`, the prefix need not be pressed again for another such. */
@@ -191,6 +193,9 @@ export const COMMANDS = {
     tui.withScreen((pane) => pane.scroll('keys').press('PageUp')),
   ),
   search: command('Search the scrollback', '/', (tui) => tui.withScreen((pane) => pane.scroll('keys').press('/'))),
+  'search-all': command("Search every pane's history", 'F', (tui) => tui.open(new HistorySearch(tui))),
+  usage: command('Usage of every agent', 'u', (tui, { id }) => tui.open(new Usage(tui, id))),
+  trace: command("Trace of the pane's conversation", 't', (tui, { id }) => openTrace(tui, id)),
   resume: command("Resume the pane's conversation", 'R', (tui, { id }) =>
     tui.goTo(() => tui.client.request('resume', { wanted: id })),
   ),

@@ -1,3 +1,4 @@
+import { type Place, patternOf } from '../../projector/replay/search.ts';
 import { ansiOf, isContinuation, joinRows, type Row, textOf } from '../../projector/screen/row.ts';
 import { Screen } from '../../projector/screen/screen.ts';
 import type { Client } from '../../protocol/client.ts';
@@ -29,6 +30,8 @@ export class PagedRows {
   private readonly rows: Row[];
   /** The start of a page whose first line begins in an older one. */
   private unfinished: Row[] = [];
+  /** The daemon's number for the first row of each line that has been read, last line first. */
+  private readonly lineStarts: number[] = [];
   private next: number | null;
   private loading: Promise<void> = Promise.resolve();
 
@@ -89,6 +92,28 @@ export class PagedRows {
     return undefined;
   }
 
+  /**
+   * The first and last row of the line that a search found. A program may have redrawn its screen since, so if the
+   * line at its place does not hold what was wanted, the nearest with the same text stands for it.
+   */
+  async locate({ row, below }: Place, text: string, wanted: string): Promise<{ top: number; end: number } | undefined> {
+    do await this.need(this.length + 1);
+    while (!this.isComplete && (this.lineStarts.at(-1) ?? Infinity) > row);
+    const lines: { top: number; end: number; text: string }[] = [];
+    for (let top = 0, end = 0; top < this.length; top++) {
+      if (isContinuation(this.rows[top]) && top < this.length - 1) continue;
+      const [whole = ''] = joinRows(this.rows.slice(end, top + 1).reverse(), textOf);
+      lines.push({ top, end, text: whole });
+      end = top + 1;
+    }
+    const holder = this.lineStarts.findIndex((start) => start <= row);
+    if (holder < 0) return undefined;
+    const expected = holder - below;
+    if (patternOf(wanted).test(lines[expected]?.text ?? '')) return lines[expected];
+    const distance = (line: (typeof lines)[number]) => Math.abs(lines.indexOf(line) - expected);
+    return lines.filter((line) => line.text.trimEnd() === text).sort((a, b) => distance(a) - distance(b))[0];
+  }
+
   /** The text from one cell to a later one, both included, with wrapped lines joined. */
   text(first: Spot, last: Spot): string {
     let text = '';
@@ -104,9 +129,16 @@ export class PagedRows {
     return text;
   }
 
+  /** `begins` says that the first of these rows is drawn as the start of a line, whatever its mark. */
+  private numberLines(rows: Row[], first: number, begins: boolean): void {
+    for (let at = rows.length - 1; at >= 0; at--)
+      if (!isContinuation(rows[at]) || (begins && !at)) this.lineStarts.push(first + at);
+  }
+
   private async readPage(before: number): Promise<void> {
     const params = { pane: this.pane, before: before === Infinity ? undefined : before, count: PAGE_ROWS };
-    const { rows, next } = await this.client.request('rows', params);
+    const { rows, first, next } = await this.client.request('rows', params);
+    if (before === Infinity) this.numberLines(this.rows.toReversed(), first + rows.length, !rows.length);
     const page = [...rows, ...this.unfinished];
     const start =
       next === null
@@ -117,6 +149,7 @@ export class PagedRows {
           );
     this.unfinished = page.slice(0, start);
     this.next = next;
+    this.numberLines(page.slice(start), first + start, true);
     this.rows.push(...rewrap(page.slice(start), this.cols).reverse());
   }
 }

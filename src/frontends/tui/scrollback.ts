@@ -1,3 +1,4 @@
+import type { Place } from '../../projector/replay/search.ts';
 import { type Canvas, columnsOf, widthOf } from './draw/canvas.ts';
 import { FOUND, SELECTED } from './draw/theme.ts';
 import { edit } from './overlays/overlay.ts';
@@ -30,6 +31,8 @@ export class Scrollback {
   private query = '';
   private searchFrom: Spot | null = null;
   private missed = false;
+  /** The rows of the line that a search of every pane led to. */
+  private revealed: { top: number; end: number } | undefined;
   private actions: Promise<void> = Promise.resolve();
 
   constructor(
@@ -73,6 +76,7 @@ export class Scrollback {
       const mark = (from: number, to: number, style: string) =>
         canvas.restyle(x + from, y + line, Math.min(to, cols) - from, style);
       canvas.write(x, y + line, cols, this.rows.ansiAt(row));
+      if (!first && this.revealed && row <= this.revealed.top && row >= this.revealed.end) mark(0, cols, SELECTED);
       for (const match of this.rows.matchesIn(row, this.query)) mark(match.col, match.col + match.cols, FOUND);
       if (first && last && row <= first.row && row >= last.row)
         mark(row === first.row ? first.col : 0, row === last.row ? last.col + 1 : cols, SELECTED);
@@ -93,6 +97,20 @@ export class Scrollback {
       else if (key === 'v' || key === 'Space') [this.anchor, this.wholeRows] = [this.anchor ? null : this.spot, false];
       else if (key === 'y' || key === 'Enter') this.copy(true);
       else if (key === 'q' || key === 'Escape' || key === 'C-c') this.leave();
+    });
+  }
+
+  /** Goes to a line with this text that a search found, marks it, and takes the search over for `n` and `N`. */
+  reveal(place: Place, text: string, wanted: string): void {
+    this.act(async () => {
+      this.revealed = await this.rows.locate(place, text, wanted);
+      this.query = wanted;
+      if (!this.revealed) return this.tui.say('That line is no longer in the pane');
+      const { top, end } = this.revealed;
+      const [match = { row: top, col: 0 }] = Array.from({ length: top - end + 1 }, (_, at) => top - at).flatMap((row) =>
+        this.rows.matchesIn(row, wanted),
+      );
+      await this.bringIntoView(match);
     });
   }
 
@@ -164,11 +182,13 @@ export class Scrollback {
   private async findFrom(from: Spot, step: 1 | -1): Promise<void> {
     const match = await this.rows.find(this.query, from, step);
     this.missed = !match;
-    if (!match) return;
+    if (match) await this.bringIntoView(match);
+  }
+
+  private async bringIntoView(spot: Spot): Promise<void> {
     const { rows } = this.pane.rect;
-    if (match.row < this.below || match.row >= this.below + rows)
-      await this.shift(match.row - (rows >> 1) - this.below);
-    await this.moveTo(match);
+    if (spot.row < this.below || spot.row >= this.below + rows) await this.shift(spot.row - (rows >> 1) - this.below);
+    await this.moveTo(spot);
   }
 
   private async shift(by: number): Promise<void> {

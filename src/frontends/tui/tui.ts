@@ -79,13 +79,14 @@ export class Tui {
     if (this.view.pane) COMMANDS[name].run(this, this.view.pane);
   }
 
-  open(overlay: Overlay): void {
+  open(overlay: Overlay | null): void {
+    this.overlay?.close?.();
     this.overlay = overlay;
   }
 
   /** Closes an overlay, unless what it did has opened another. */
   dismiss(overlay: Overlay): void {
-    if (this.overlay === overlay) this.overlay = null;
+    if (this.overlay === overlay) this.open(null);
   }
 
   say(message: string): void {
@@ -269,6 +270,7 @@ export class Tui {
     this.input.close();
     this.flushInput();
     this.painter.close();
+    this.open(null);
     for (const pane of this.shown.values()) pane.close();
     this.terminal.close();
   }

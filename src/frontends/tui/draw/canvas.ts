@@ -47,6 +47,12 @@ export function clip(text: string, cols: number): string {
   return cols < 1 ? '' : `${widthOf(start) < cols ? start : columnsOf(text, 0, Math.max(0, cols - 2))}…`;
 }
 
+/** Plain text cut or padded to a width. */
+export function fit(text: string, cols: number): string {
+  const clipped = clip(text, cols);
+  return clipped + ' '.repeat(Math.max(0, cols - widthOf(clipped)));
+}
+
 /** The window's cells. Everything is drawn here, and only what changed goes to the terminal. */
 export class Canvas {
   private readonly cells: { text: string[]; style: string[]; link: string[] };

@@ -1,6 +1,6 @@
 import { printable } from '../../../projector/printable.ts';
 import type { PaneView } from '../../../projector/views.ts';
-import { needsUser } from '../../pane-label.ts';
+import { count, needsUser } from '../../pane-label.ts';
 import type { CommandName } from '../commands.ts';
 import type { Keymap } from '../keymap.ts';
 import { clip } from './canvas.ts';
@@ -10,7 +10,6 @@ import { bold, dim, green, lookOf } from './theme.ts';
 export type Card = { title: string; lines: string[] };
 
 const MAX_LISTED = 5;
-const count = (n: number, noun: string) => `${n} ${noun}${n === 1 ? '' : 's'}`;
 const isStuck = ({ agent, restore }: PaneView) =>
   !agent && (restore?.outcome === 'held' || restore?.outcome === 'failed');
 

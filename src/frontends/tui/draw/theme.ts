@@ -13,6 +13,7 @@ export const magenta = paint(35, 39);
 
 export const SELECTED = '\x1b[0;7m';
 export const FOUND = '\x1b[0;30;43m';
+export const found = (text: string) => `${FOUND}${text}\x1b[0m`;
 
 type Look = [mark: string, color: (text: string) => string];
 const LOOKS: Record<NonNullable<PaneView['agent']>['status'], Look> = {

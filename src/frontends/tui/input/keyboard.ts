@@ -63,6 +63,7 @@ export class Keyboard {
     const { tui } = this;
     const { overlay } = tui;
     if (!overlay) tui.focused?.scrollback?.press(name);
+    else if (name === 'Escape' && overlay.back) overlay.back();
     else if (name === 'Escape' || name === 'C-c' || !overlay.press(name)) tui.dismiss(overlay);
   }
 }

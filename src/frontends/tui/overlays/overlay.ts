@@ -10,6 +10,10 @@ export interface Overlay {
   press(key: string): boolean;
   /** A click on a row of its content. Returns whether the overlay stays open. */
   click?(row: number): boolean;
+  /** Opens what it was opened from, for Escape. */
+  back?(): void;
+  /** Called once, however it closes. */
+  close?(): void;
 }
 
 const MAX_LENGTH = 4096;

@@ -1,6 +1,6 @@
 import stringWidth from 'string-width';
-import { printable } from '../../../projector/printable.ts';
-import type { UsageRow } from '../../../usage/survey.ts';
+import { printable } from '../projector/printable.ts';
+import type { UsageRow } from './survey.ts';
 
 function short(count: number): string {
   if (count < 10_000) return String(count);
@@ -37,21 +37,28 @@ const COLUMNS: Column[] = [
   { title: 'MODEL', left: true, cell: (row) => row.model ?? '-' },
 ];
 
+/** The columns that go, in this order, while the table is too wide. */
+const SPARE = ['MODEL', 'PANE', 'WEB', 'CACHED', 'AGENT', 'TOOLS', 'TURNS', 'STATUS'];
+const GAP = '  ';
+
 /** A heading, then a line for each row, all safe to print. */
-export function topTable(rows: UsageRow[]): string[] {
+export function topTable(rows: UsageRow[], cols = Infinity): string[] {
   if (!rows.length) return ['No pane has an agent.'];
-  const columns = COLUMNS.map(({ title, left, cell }) => {
-    const cells = [title, ...rows.map((row) => printable(cell(row)))];
-    const width = Math.max(...cells.map((text) => stringWidth(text)));
-    return cells.map((text) => {
+  let columns = COLUMNS.map(({ title, left, cell }) => {
+    const texts = [title, ...rows.map((row) => printable(cell(row)))];
+    const width = Math.max(...texts.map((text) => stringWidth(text)));
+    const cells = texts.map((text) => {
       const padding = ' '.repeat(width - stringWidth(text));
       return left ? text + padding : padding + text;
     });
+    return { title, width, cells };
   });
+  const total = () => columns.reduce((sum, { width }) => sum + width + GAP.length, -GAP.length);
+  for (const spare of SPARE) if (total() > cols) columns = columns.filter(({ title }) => title !== spare);
   return Array.from({ length: rows.length + 1 }, (_, at) =>
     columns
-      .map((cells) => cells[at])
-      .join('  ')
+      .map(({ cells }) => cells[at])
+      .join(GAP)
       .trimEnd(),
   );
 }

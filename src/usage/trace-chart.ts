@@ -1,5 +1,6 @@
-import { localTime } from '../../../platform/time.ts';
-import type { Span, Turn } from '../../../usage/timeline.ts';
+import { localTime } from '../platform/time.ts';
+import type { Span, Turn } from './timeline.ts';
+import type { Trace } from './trace.ts';
 
 const BAR_CELLS = 30;
 const FILL = { inference: '░', tool: '█', search: '◆' };
@@ -23,7 +24,7 @@ function labelOf({ type, name, detail, failed, subagent }: Span): string {
 }
 
 /** A turn's heading, then a bar for each span. The scale takes in subagents that outlive the turn. */
-export function chartOf({ number, prompt, start, end, outcome, spans }: Turn): string[] {
+function chartOf({ number, prompt, start, end, outcome, spans }: Turn): string[] {
   const last = spans.reduce((latest, span) => Math.max(latest, span.end ?? span.start), end);
   const cellOf = (time: number) => Math.round((Math.max(0, time - start) / Math.max(1, last - start)) * BAR_CELLS);
   const bars = spans.map((span) => {
@@ -33,4 +34,11 @@ export function chartOf({ number, prompt, start, end, outcome, spans }: Turn): s
     return `  │${bar.padEnd(BAR_CELLS)}│ ${took.padStart(6)}  ${labelOf(span)}`;
   });
   return [`turn ${number}  ${localTime(start)}  ${duration(end - start)}  ${outcome}  ${prompt.slice(0, 60)}`, ...bars];
+}
+
+/** Every turn of a trace. The lines hold what the agent wrote, so they are not yet safe to print. */
+export function traceChart({ pane, turns, earlierTurns }: Trace): string[] {
+  if (!turns.length) return ['No turns yet.'];
+  const note = `Earlier turns left out: ${earlierTurns}. "sarkos trace ${pane} --last ${earlierTurns + turns.length}" shows all.`;
+  return [...(earlierTurns ? [note] : []), ...turns.flatMap(chartOf)];
 }
