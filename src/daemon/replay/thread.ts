@@ -41,16 +41,28 @@ export class ReplayThread {
     });
     // A new worker reads back events that the old one had in memory, so those must be stored first.
     const synced = recorder.journal.sync();
+    /** For a result, the memory that is moved to the worker with it. */
+    const moved = new WeakMap<object, ArrayBuffer[]>();
     const host: Host = {
       checkpoint: (pane) => synced.then(() => storage.checkpoint(pane)),
       tail: (...args) => storage.tail(...args),
-      pages: (...args) => storage.pages(...args),
+      async pages(...args) {
+        const pages = await storage.pages(...args);
+        // A record with memory of its own was read for this call alone. A search would otherwise copy every history.
+        const owned = pages.filter(([, record]) => record.length === record.buffer.byteLength);
+        if (!recorder.isPrivate(args[0]))
+          moved.set(
+            pages,
+            owned.map(([, { buffer }]) => buffer as ArrayBuffer),
+          );
+        return pages;
+      },
       save: (...args) => storage.save(...args),
       sync: () => recorder.journal.sync(),
       fault: (pane, error) => this.log(`the replay buffer of ${pane} failed`, error),
     };
     const calls = createBirpc<Replays, Host>(host, {
-      post: (message) => worker.postMessage(message),
+      post: (message) => worker.postMessage(message, moved.get(message.r)),
       on: (receive) => worker.on('message', receive),
       timeout: -1,
     });
