@@ -35,7 +35,9 @@ export const doingOf = ({ agent }: PaneView): string[] =>
 
 /** What an agent's status leaves unsaid, as short phrases. */
 export const detailsOf = (pane: PaneView): string[] =>
-  [pane.agent?.unseen && 'finished', ...doingOf(pane), pane.jobs && count(pane.jobs, 'job')].flatMap((phrase) => phrase || []);
+  [pane.agent?.unseen && 'finished', ...doingOf(pane), pane.jobs && count(pane.jobs, 'job')].flatMap(
+    (phrase) => phrase || [],
+  );
 
 export const jobState = ({ state, exitCode }: JobView): string =>
   state === 'exited' && exitCode !== null ? `exited ${exitCode}` : state;

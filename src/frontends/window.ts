@@ -7,11 +7,12 @@ import type { Env } from '../platform/processes.ts';
 import { isOverSsh } from '../platform/session.ts';
 import { REOPENED, terminalIn } from '../platform/terminals.ts';
 import { printable } from '../projector/printable.ts';
-import type { Client } from '../protocol/client.ts';
+import type { Client, Subscription } from '../protocol/client.ts';
 import type { Params } from '../protocol/requests.ts';
 import { findDaemon, runningDaemon, versionNotice } from './connect.ts';
 import { shareSession } from './share-session.ts';
 import { startDaemon } from './start-daemon.ts';
+import { terminalNotice } from './terminal-notice.ts';
 
 /**
  * Draws on the terminal for as long as one connection lasts, and is called again with the next. It resolves, with the
@@ -40,6 +41,11 @@ export class Window {
   onNotice: (() => void) | null = null;
   private readonly id = randomUUID();
   private readonly reopened = Boolean(process.env[REOPENED]);
+  private readonly seat = seatOf(process.env);
+  /** A terminal reports only changes of focus. One that the user opened has it, and one that Sarkos opened may not. */
+  private hasFocus = !this.reopened;
+  private shown: string[] = [];
+  private attention: { panes: string; held: Subscription } | null = null;
   private client: Client | null = null;
   /** What the daemon on this connection has been told. */
   private workspace: string | null = null;
@@ -65,22 +71,30 @@ export class Window {
     }
   }
 
-  /** The view calls this as it starts on each connection, and whenever it turns to another workspace. */
-  shows(workspace: string): void {
-    const { client, id: window, reopened } = this;
+  /** The view calls this as it starts on each connection, and whenever it turns to other panes. */
+  shows(workspace: string, panes: string[]): void {
+    const { client, id: window, seat, reopened } = this;
+    this.shown = panes;
+    this.attend();
     if (!client || workspace === this.workspace) return;
     const told = this.workspace
       ? client.request('moveWindow', { window, workspace })
-      : client.subscribe('window', { window, workspace, seat: seatOf(process.env), reopened }, () => this.giveWay())
-          .ended;
+      : client.subscribe('window', { window, workspace, seat, reopened }, () => this.giveWay()).ended;
     told.catch((error) => this.report(client, error));
     this.workspace = workspace;
     this.registered = true;
   }
 
+  /** The view calls this when its terminal gains or loses the focus. */
+  focused(hasFocus: boolean): void {
+    this.hasFocus = hasFocus;
+    this.attend();
+  }
+
   /** The view calls this when the user types or clicks. The first key takes the notice away. */
   typed(): void {
     this.used = true;
+    if (!this.hasFocus) this.focused(true);
     if (this.notice) this.notify(null);
   }
 
@@ -91,11 +105,12 @@ export class Window {
   }
 
   private async show(client: Client, view: View): Promise<void> {
-    [this.client, this.workspace] = [client, null];
+    [this.client, this.workspace, this.attention] = [client, null, null];
     try {
       const notice = versionNotice(client);
       if (notice) this.notify(notice);
       await shareSession(client).catch((error) => this.report(client, error));
+      this.passNoticesOn(client);
       if (!this.ending) this.end(await view(client), true);
     } catch (error) {
       if (this.ending || !(await isServing(client))) return;
@@ -105,6 +120,25 @@ export class Window {
       this.onNotice = null;
       client.close();
     }
+  }
+
+  /** Tells the daemon which panes the user is looking at: it sends no notice of those, and counts them as seen. */
+  private attend(): void {
+    const { client, attention: before } = this;
+    const panes = this.hasFocus ? this.shown : [];
+    if (!client || panes.join() === (before?.panes ?? '')) return;
+    const held = panes.length ? client.subscribe('attention', { panes }, () => undefined) : null;
+    held?.ended.catch((error) => this.report(client, error));
+    this.attention = held && { panes: panes.join(), held };
+    before?.held.cancel();
+  }
+
+  /** The daemon shows notices on the desktop, which a user at any other seat does not see. */
+  private passNoticesOn(client: Client): void {
+    if (this.seat.on !== 'ssh' && this.seat.on !== 'console') return;
+    client
+      .subscribe('notices', {}, (notice) => process.stdout.write(terminalNotice(notice, process.env)))
+      .ended.catch((error) => this.report(client, error));
   }
 
   /** Keys typed meanwhile are dropped: they were meant for a program that may not be there afterwards. */

@@ -4,6 +4,7 @@ import { messageOf } from '../platform/files.ts';
 import type { Processes } from '../platform/processes.ts';
 import { type AgentStatus, type Manifest, paneIn, statusOf } from '../projector/manifest/manifest.ts';
 import { listPanes } from '../projector/views.ts';
+import { codexCommands } from './codex-commands.ts';
 import { type Cost, costOf, type Prices } from './cost.ts';
 import { type Load, LoadMeter } from './load.ts';
 import { allTokens, noTotals, type Totals, tally } from './totals.ts';
@@ -54,15 +55,19 @@ export class Survey {
   private readonly meter: LoadMeter;
 
   constructor(
-    processes: Processes,
+    private readonly processes: Processes,
     private readonly prices: Prices,
   ) {
     this.meter = new LoadMeter(processes);
   }
 
   /** Starts the period over which the next rows' CPU is measured. */
-  measure({ panes }: Manifest): Promise<Map<number, Load>> {
-    return this.meter.sample(panes.flatMap(({ agent }) => (agent?.state === 'live' && agent.process) || []));
+  async measure({ panes }: Manifest): Promise<Map<number, Load>> {
+    const live = panes.flatMap(({ agent }) => (agent?.state === 'live' ? agent : []));
+    const commands = live.some(({ kind }) => kind === 'codex') ? await codexCommands(this.processes) : undefined;
+    return this.meter.sample(
+      live.flatMap(({ process, sessionId }) => (process ? { ...process, also: commands?.get(sessionId ?? '') } : [])),
+    );
   }
 
   async rows(manifest: Manifest): Promise<UsageRow[]> {

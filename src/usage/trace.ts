@@ -1,5 +1,5 @@
-import type { Pane } from '../projector/manifest/manifest.ts';
 import { Follower } from '../agents/follow.ts';
+import type { Pane } from '../projector/manifest/manifest.ts';
 import { Timeline, type Turn } from './timeline.ts';
 
 /** A conversation as `sarkos trace --json` gives it. */

@@ -1,9 +1,9 @@
 import fc from 'fast-check';
+import { expect, test } from 'vitest';
 import { sift } from '../../src/daemon/replay/sift.ts';
 import { encode } from '../../src/journal/codec.ts';
 import { PAGE_ROWS } from '../../src/projector/replay/history.ts';
 import { search, sieveOf } from '../../src/projector/replay/search.ts';
-import { expect, test } from 'vitest';
 import { World } from '../world/world.ts';
 
 test('search finds text across styles, wraps, panes and restarts, at the line where capture has it', async () => {
@@ -40,7 +40,9 @@ test('passing over the rows of a stored page that cannot match changes no result
   const text = (pieces: string[], maxLength: number) =>
     fc.array(fc.constantFrom(...pieces), { minLength: 1, maxLength }).map((parts) => parts.join(''));
   const fillers = ['x'.repeat(40), 'y'.repeat(300), '\x1b[0;31m', '\x1b]8;;file:///a\x1b\\'];
-  const row = fc.tuple(fc.constantFrom(' ', ' ', ' ', '+'), text([...letters, ...fillers], 8)).map((parts) => parts.join(''));
+  const row = fc
+    .tuple(fc.constantFrom(' ', ' ', ' ', '+'), text([...letters, ...fillers], 8))
+    .map((parts) => parts.join(''));
   const page = fc.array(row, { minLength: PAGE_ROWS, maxLength: PAGE_ROWS });
   const range = { start: 0, end: 2 * PAGE_ROWS };
   fc.assert(

@@ -8,6 +8,7 @@ import { needsUser, runningIn } from '../pane-label.ts';
 import { bold, dim } from './draw/theme.ts';
 import { askSure, askText, showLines } from './overlays/dialogs.ts';
 import { HistorySearch } from './overlays/history-search.ts';
+import { Jobs } from './overlays/jobs.ts';
 import { Picker } from './overlays/picker.ts';
 import { openSwitcher, paneChoices } from './overlays/switcher.ts';
 import { openTrace, Usage } from './overlays/usage.ts';
@@ -124,12 +125,8 @@ export const COMMANDS = {
     ),
   ),
   attention: command('Next agent that needs you', 'a', (tui, pane) => {
-    const next = cycle(
-      [...tui.view.panes.values()].filter((each) => each === pane || needsUser(each)),
-      pane,
-      1,
-    );
-    if (next && next !== pane) tui.focus(next.id);
+    const next = tui.view.round.next([...tui.view.panes.values()], pane.id);
+    if (next) tui.focus(next.id);
     else tui.say(needsUser(pane) ? 'No other agent needs you' : 'No agent needs you');
   }),
   'last-pane': command('Back to the last pane', 'Tab', (tui) => tui.focus(tui.view.previous)),
@@ -196,6 +193,7 @@ export const COMMANDS = {
   'search-all': command("Search every pane's history", 'F', (tui) => tui.open(new HistorySearch(tui))),
   usage: command('Usage of every agent', 'u', (tui, { id }) => tui.open(new Usage(tui, id))),
   trace: command("Trace of the pane's conversation", 't', (tui, { id }) => openTrace(tui, id)),
+  jobs: command('Background jobs', '&', (tui) => tui.open(new Jobs(tui))),
   resume: command("Resume the pane's conversation", 'R', (tui, { id }) =>
     tui.goTo(() => tui.client.request('resume', { wanted: id })),
   ),

@@ -219,6 +219,7 @@ export class Tui {
       if (foreground && background) this.tell('colors', { foreground, background });
     } else if (token.type === 'focus') {
       if (token.focused) this.claimSizes();
+      this.window.focused(token.focused);
       this.reportFocus(token.focused);
     } else {
       if (token.type !== 'mouse' || !(token.code & MOTION)) this.used();
@@ -262,7 +263,7 @@ export class Tui {
       shown.get(id)?.fit(rect);
       if (!shown.has(id)) shown.set(id, new ShownPane(id, rect, this));
     }
-    if (view.pane) this.window.shows(view.pane.workspace);
+    if (view.pane) this.window.shows(view.pane.workspace, [...panes.keys()]);
     this.redraw();
   }
 

@@ -5,6 +5,7 @@ import { emptyManifest, type Manifest } from '../../projector/manifest/manifest.
 import { rearrange } from '../../projector/manifest/rearrange.ts';
 import { listPanes, type PaneView } from '../../projector/views.ts';
 import type { State } from '../../protocol/requests.ts';
+import { AttentionRound } from '../attention-round.ts';
 
 const SIDEBAR_COLS = 32;
 /** The sidebar gives way unless the panes would still have this much. */
@@ -23,6 +24,7 @@ export class View {
   panes = new Map<string, PaneView>();
   focus = '';
   previous = '';
+  readonly round = new AttentionRound();
   size = { cols: 80, rows: 24 };
   /** Null until the user decides. */
   wantsSidebar: boolean | null = null;

@@ -47,6 +47,28 @@ export function clip(text: string, cols: number): string {
   return cols < 1 ? '' : `${widthOf(start) < cols ? start : columnsOf(text, 0, Math.max(0, cols - 2))}…`;
 }
 
+/** Plain text as rows of at most `cols` cells. */
+export function wrap(text: string, cols: number): string[] {
+  const rows = [''];
+  let used = 0;
+  for (const piece of text.match(/[ -~]+|./gsu) ?? []) {
+    const isAscii = piece < '\x7f';
+    for (let at = 0; at < piece.length; ) {
+      const part = isAscii ? piece.slice(at, at + Math.max(1, cols - used)) : piece;
+      // Measured after a letter, so that a combining mark has no width.
+      const width = isAscii ? part.length : widthOf(`a${part}`) - 1;
+      if (used && used + width > cols) {
+        rows.push('');
+        used = 0;
+      }
+      rows[rows.length - 1] += part;
+      used += width;
+      at += part.length;
+    }
+  }
+  return rows;
+}
+
 /** Plain text cut or padded to a width. */
 export function fit(text: string, cols: number): string {
   const clipped = clip(text, cols);

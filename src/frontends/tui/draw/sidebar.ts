@@ -3,9 +3,9 @@ import { focusOf, panesOf } from '../../../projector/manifest/layout.ts';
 import type { Workspace } from '../../../projector/manifest/manifest.ts';
 import { printable } from '../../../projector/printable.ts';
 import type { PaneView } from '../../../projector/views.ts';
-import { needsUser, runningIn } from '../../pane-label.ts';
+import { count, doingOf, isUnseen, needsUser, runningIn, statusWord } from '../../pane-label.ts';
 import { type Canvas, clip, widthOf } from './canvas.ts';
-import { accent, bold, dim, green, lookOf, magenta, red } from './theme.ts';
+import { accent, bold, dim, green, lookOf, magenta, red, yellow } from './theme.ts';
 
 /** A row of the sidebar, drawn only if it is in view. A click goes to its `pane` or what it `heads`, or `scrolls`. */
 type Line = { pane?: string; heads?: string; scrolls?: number; text(): string };
@@ -18,11 +18,11 @@ function paneLines(pane: PaneView, number: string, focused: boolean, cols: numbe
   const [mark, color] = lookOf(pane);
   const bar = focused ? accent('▌') : ' ';
   const first = () => {
-    const what = agent ? `${agent.kind} ${agent.status}` : clip(printable(runningIn(pane)), 12);
+    const what = agent ? `${agent.kind} ${statusWord(pane)}` : clip(printable(runningIn(pane)), 12);
     const name = clip(printable(pane.name), cols - 8 - widthOf(what));
     return spread(
       `${bar}${dim(number.padStart(2))} ${color(mark)} ${focused ? bold(name) : name}`,
-      (needsUser(pane) ? color : dim)(what),
+      (needsUser(pane) || isUnseen(pane) ? color : dim)(what),
       cols - 1,
     );
   };
@@ -31,7 +31,13 @@ function paneLines(pane: PaneView, number: string, focused: boolean, cols: numbe
     text: () => `${bar}     ${tint(clip(printable(text), cols - 7))}`,
   });
   const lines: Line[] = [{ pane: id, text: first }];
-  if (agent?.title) lines.push(below(agent.title));
+  // What it is doing takes the title's row, so that the rows below do not jump at every tool call.
+  const about = doingOf(pane).join(' · ') || agent?.title || '';
+  const jobs = pane.jobs ? count(pane.jobs, 'job') : '';
+  const second = () =>
+    spread(`${bar}     ${dim(clip(printable(about), cols - 8 - jobs.length))}`, yellow(jobs), cols - 1);
+  if (jobs) lines.push({ pane: id, text: second });
+  else if (about) lines.push(below(about));
   if (agent && restore?.outcome === 'resumed') lines.push(below('resumed after restart', (text) => dim(green(text))));
   else if (restore?.outcome === 'failed') lines.push(below(`failed: ${restore.reason}`, red));
   else if (restore?.outcome === 'held' && agent?.status !== 'asleep')
@@ -89,7 +95,7 @@ export class Sidebar {
     this.shown = lines.slice(this.top, this.top + rect.rows);
     const more = (arrow: string, hidden: Line[]): Line => {
       const out = [...new Set(hidden.map(({ pane }) => pane))].flatMap((id) => panes.get(id ?? '') ?? []);
-      const waiting = out.filter(needsUser).length;
+      const waiting = out.filter((pane) => needsUser(pane) || isUnseen(pane)).length;
       return {
         scrolls: (arrow === '↑' ? -1 : 1) * Math.max(1, rect.rows - 3),
         text: () => ` ${dim(`${arrow} ${out.length} more`)}${waiting ? magenta(`, ${waiting} for you`) : ''}`,

@@ -1,10 +1,10 @@
 import { printable } from '../../../projector/printable.ts';
 import { healthWarning } from '../../../projector/views.ts';
-import { needsUser, remarkOn } from '../../pane-label.ts';
+import { detailsOf, isUnseen, needsUser, remarkOn } from '../../pane-label.ts';
 import type { CommandName } from '../commands.ts';
 import type { Tui } from '../tui.ts';
 import { type Canvas, clip, widthOf } from './canvas.ts';
-import { accent, bold, dim, inverse, magenta, red, yellow } from './theme.ts';
+import { accent, bold, dim, green, inverse, magenta, red, yellow } from './theme.ts';
 
 /** A part of the status line that runs a command when clicked. */
 export type Button = { x: number; cols: number; command: CommandName };
@@ -49,8 +49,9 @@ function leftPart(tui: Tui, cols: number, remarkCols: number): string {
   const whole = `${workspace.name} ${workspace.tabs.indexOf(tab) + 1}/${workspace.tabs.length} ${names}`;
   const place = clip(printable(whole.trimEnd()), Math.min(PLACE_COLS, cols - 1));
   const remark = pane.state === 'exited' ? 'exited: press Enter to start it again' : remarkOn(pane);
+  const notes = [...detailsOf(pane), remark].filter(Boolean).join(' · ');
   const rest = clip(
-    printable([view.isZoomed ? '[zoom]' : '', remark].join(' ').trim()),
+    printable([view.isZoomed ? '[zoom]' : '', notes].join(' ').trim()),
     remarkCols - widthOf(place) - 4,
   );
   return ` ${bold(place)}  ${needsUser(pane) ? magenta(rest) : dim(rest)}`;
@@ -60,16 +61,20 @@ function leftPart(tui: Tui, cols: number, remarkCols: number): string {
 export function drawStatusLine(canvas: Canvas, tui: Tui, afterPrefix: boolean): Button[] {
   const { keymap } = tui;
   const y = canvas.rows - 1;
-  const waiting = [...tui.view.panes.values()].filter(needsUser).length;
-  const call = waiting ? `needs you (${waiting})` : '';
-  const urgent: Hint[] = call ? [['attention', magenta(call)]] : [];
+  const panes = [...tui.view.panes.values()];
+  const [waiting, unseen] = [panes.filter(needsUser).length, panes.filter(isUnseen).length];
+  const call = [waiting && magenta(`needs you (${waiting})`), unseen && green(`finished (${unseen})`)]
+    .filter(Boolean)
+    .join(' ');
+  const urgent: Hint[] = call ? [['attention', call]] : [];
+  const jobs: Hint[] = tui.view.pane?.jobs ? [['jobs', 'jobs']] : [];
   const lead = afterPrefix ? '' : dim(`${keymap.prefixLabel} then `);
   const kept = call ? widthOf(`${lead}${keymap.labelOf('attention')} ${call}  `) : 0;
   const left = afterPrefix
     ? inverse(accent(` ${keymap.prefixLabel} `))
     : leftPart(tui, canvas.cols, canvas.cols - kept);
   let room = canvas.cols - widthOf(left) - widthOf(lead) - 1;
-  const parts = (afterPrefix ? AFTER_PREFIX : [...urgent, ...AT_REST]).flatMap(([command, label]) => {
+  const parts = (afterPrefix ? AFTER_PREFIX : [...urgent, ...jobs, ...AT_REST]).flatMap(([command, label]) => {
     const text = `${bold(keymap.labelOf(command))} ${label.includes('\x1b') ? label : dim(label)}  `;
     room -= widthOf(text);
     return room >= 0 && keymap.labelOf(command) ? { command, text, cols: widthOf(text) } : [];

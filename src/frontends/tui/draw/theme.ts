@@ -1,4 +1,5 @@
 import type { PaneView } from '../../../projector/views.ts';
+import { isUnseen } from '../../pane-label.ts';
 
 // Only the terminal's own sixteen colours and attributes, so that any theme, light or dark, looks right.
 const paint = (on: number, off: number) => (text: string) => `\x1b[${on}m${text}\x1b[${off}m`;
@@ -28,5 +29,8 @@ const LOOKS: Record<NonNullable<PaneView['agent']>['status'], Look> = {
 };
 
 /** A pane's mark and its colour. Each state has a shape of its own, so colour is never the only sign. */
-export const lookOf = ({ agent, state, restore }: PaneView): Look =>
-  agent ? LOOKS[agent.status] : restore?.outcome === 'held' ? LOOKS.held : [state === 'exited' ? '×' : '·', dim];
+export function lookOf(pane: PaneView): Look {
+  const { agent, state, restore } = pane;
+  if (agent) return isUnseen(pane) ? ['✓', green] : LOOKS[agent.status];
+  return restore?.outcome === 'held' ? LOOKS.held : [state === 'exited' ? '×' : '·', dim];
+}

@@ -1,7 +1,7 @@
 import { basename } from 'node:path';
 import { localTime } from '../../../platform/time.ts';
 import type { PaneView } from '../../../projector/views.ts';
-import { needsUser, runningIn } from '../../pane-label.ts';
+import { detailsOf, isUnseen, needsUser, runningIn } from '../../pane-label.ts';
 import { dim, lookOf } from '../draw/theme.ts';
 import type { Tui } from '../tui.ts';
 import { type Choice, Picker } from './picker.ts';
@@ -13,12 +13,12 @@ export function paneChoices({ view }: Tui, choose: (pane: PaneView) => void): Ch
     ),
   );
   const others = [...view.panes.values()].filter(({ id }) => id !== view.focus);
-  const rank = (pane: PaneView) => (pane.id === view.previous ? 0 : needsUser(pane) ? 1 : 2);
+  const rank = (pane: PaneView) => (pane.id === view.previous ? 0 : needsUser(pane) ? 1 : isUnseen(pane) ? 2 : 3);
   return others
     .toSorted((a, b) => rank(a) - rank(b))
     .map((pane) => {
       const [mark, color] = lookOf(pane);
-      const detail = [places.get(pane.tab), runningIn(pane), pane.agent?.status, pane.agent?.title]
+      const detail = [places.get(pane.tab), runningIn(pane), pane.agent?.status, ...detailsOf(pane), pane.agent?.title]
         .filter(Boolean)
         .join(' · ');
       return { mark: color(mark), label: pane.name, detail, choose: () => choose(pane) };
