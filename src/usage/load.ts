@@ -9,12 +9,12 @@ export class LoadMeter {
 
   constructor(private readonly processes: Processes) {}
 
-  /** By the pid of each root that is still running. `also` are processes outside its tree that count for it. */
-  async sample(roots: (ProcessRef & { also?: number[] })[]): Promise<Map<number, Load>> {
+  /** By the pid of each root that is still running. A `shared` process counts only for a root that lists it in `also`. */
+  async sample(roots: (ProcessRef & { also?: number[] })[], shared?: Set<number>): Promise<Map<number, Load>> {
     const trees = await Promise.all(
       roots.map(async ({ pid, started, also = [] }) => {
         const [root, below] = await Promise.all([this.processes.get(pid), this.processes.descendants(pid)]);
-        const pids = [...new Set([pid, ...below.map((each) => each.pid), ...also])];
+        const pids = [pid, ...below.map((each) => each.pid).filter((each) => !shared?.has(each)), ...also];
         return root?.started === started ? [{ pid, key: `${pid} ${started}`, pids }] : [];
       }),
     );

@@ -66,7 +66,10 @@ export class Survey {
     const live = panes.flatMap(({ agent }) => (agent?.state === 'live' ? agent : []));
     const commands = live.some(({ kind }) => kind === 'codex') ? await codexCommands(this.processes) : undefined;
     return this.meter.sample(
-      live.flatMap(({ process, sessionId }) => (process ? { ...process, also: commands?.get(sessionId ?? '') } : [])),
+      live.flatMap(({ process, sessionId }) =>
+        process ? { ...process, also: commands?.byThread.get(sessionId ?? '') } : [],
+      ),
+      commands?.shared,
     );
   }
 

@@ -1,4 +1,5 @@
 import { execFileSync } from 'node:child_process';
+import { readFileSync, writeFileSync } from 'node:fs';
 import { join as shellWords } from 'shlex';
 import { expect } from 'vitest';
 import { Terminal } from '../world/tmux.ts';
@@ -37,6 +38,14 @@ export class User extends Terminal {
   command = (...keys: string[]) => this.keys('--', ...keys.flatMap((key) => [PREFIX, key]));
   resize = (cols: number, rows: number) => this.tmux('resize-window', '-x', String(cols), '-y', String(rows));
   paste = (text: string) => this.tmux('set-buffer', '-b', 'in', text, ';', 'paste-buffer', '-pdb', 'in');
+
+  /** Returns a function that gives all that the window has written to its terminal from now on. */
+  record(): () => string {
+    const path = `${this.format('#{socket_path}')}.output`;
+    writeFileSync(path, '');
+    this.tmux('pipe-pane', `cat >> ${shellWords([path])}`);
+    return () => readFileSync(path, 'utf8');
+  }
 
   async sees(text: string | RegExp): Promise<void> {
     await expect.poll(this.screen).toMatch(text);

@@ -52,6 +52,7 @@ export class Keyboard {
 
   paste(token: Extract<Token, { type: 'paste' }>): void {
     this.afterPrefix = false;
+    if (this.tui.overlay && !this.tui.overlay.takesText) return;
     if (this.tui.overlay || this.tui.focused?.scrollback?.isSearching) {
       for (const char of Buffer.from(token.bytes.slice(0, 4096), 'latin1').toString())
         if (char >= ' ') this.press(char);

@@ -9,6 +9,7 @@ const WIDTH = 56;
 export function askText(title: string, initial: string, done: (text: string) => void): Overlay {
   let text = initial;
   return {
+    takesText: true,
     draw(canvas, area) {
       const whole = printable(text);
       const shown = columnsOf(whole, Math.max(0, widthOf(whole) - Math.min(WIDTH, area.cols - 4) + 1));

@@ -37,6 +37,7 @@ function excerpt(line: string, wanted: string, cols: number): string {
 
 /** A search over the history of every pane: the focused pane's hits first, and each pane's newest first. */
 export class HistorySearch implements Overlay {
+  readonly takesText = true;
   private query = '';
   /** The query that the hits are for. */
   private answered = '';

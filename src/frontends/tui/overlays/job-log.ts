@@ -11,7 +11,7 @@ const MAX_CHARACTERS = 256 << 10;
 const TAB_COLS = 8;
 
 const withoutTabs = (line: string) =>
-  line.replace(/([^\t]*)\t/g, (_, text: string) => text + ' '.repeat(TAB_COLS - (text.length % TAB_COLS)));
+  line.replace(/([^\t]*)\t/gy, (_, text: string) => text + ' '.repeat(TAB_COLS - (text.length % TAB_COLS)));
 
 /** Any text as harmless rows, laid out again only when it or the width has changed. */
 function rowsOf(text: () => string): (cols: number) => string[] {
@@ -19,7 +19,7 @@ function rowsOf(text: () => string): (cols: number) => string[] {
   return (cols) => {
     if (last.text !== text() || last.cols !== cols) {
       const lines = text() ? plainLog(text()).replace(/\n$/, '').split('\n') : [];
-      const rows = lines.flatMap((line) => wrap(line.includes('\t') ? withoutTabs(line) : line, cols));
+      const rows = lines.flatMap((line) => wrap(withoutTabs(line), cols));
       last = { text: text(), cols, rows };
     }
     return last.rows;

@@ -4,6 +4,8 @@ import { textOfKey } from '../input/key-names.ts';
 
 /** Something that the user opened, which has the keys until it closes. Escape and a click outside close any. */
 export interface Overlay {
+  /** Only such a one gets a paste, whose letters would be commands to any other. */
+  readonly takesText?: true;
   /** Returns where its content is, and where the cursor should be if it takes text. */
   draw(canvas: Canvas, area: Rect): { rect: Rect; cursor?: { x: number; y: number } };
   /** A key by its name. Returns whether the overlay stays open. */

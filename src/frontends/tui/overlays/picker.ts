@@ -15,6 +15,7 @@ const ROWS = 14;
 
 /** A fuzzy search over choices. */
 export class Picker implements Overlay {
+  readonly takesText = true;
   private query = '';
   private readonly found: List<Choice>;
 

@@ -1,0 +1,61 @@
+import { expect, test } from 'vitest';
+import { terminalNotice } from '../../src/frontends/terminal-notice.ts';
+import { AgentWorld } from '../world/agent-world.ts';
+import { hasTmux } from '../world/tmux.ts';
+import { User } from './user.ts';
+
+const [FOCUS_IN, FOCUS_OUT] = ['\x1b[I', '\x1b[O'];
+
+test.skipIf(!hasTmux)(
+  'an agent that finishes out of sight is marked, announced and next after those that wait',
+  async () => {
+    const world = await AgentWorld.create();
+    await world.open('shell');
+    await world.launch('quick', 'claude --permission-mode default --allowedTools Bash');
+    await world.launch('asking', 'claude --permission-mode default');
+    const args = ['attach', 'shell'];
+    const user = await User.at(world, { cols: 120, args, before: 'unset TMUX; export SSH_TTY=x TERM=xterm-ghostty' });
+    const desktop = await User.at(world, { name: 'desktop', args, before: 'export DISPLAY=:9999' });
+    const [output, onDesktop] = [user.record(), desktop.record()];
+    const notices = (text: string) => text.match(/\x1b](9|99|777);[^\x07]*/g) ?? [];
+
+    await world.type('quick', 'BASH: until test -e go; do sleep 0.1; done');
+    await expect.poll(user.sidebar).toMatch(/● quick +claude running\n +Bash/);
+    world.write('project/go', '');
+    await expect.poll(user.sidebar).toMatch(/✓ quick +claude finished/);
+    await expect.poll(() => notices(output())).toEqual([expect.stringContaining('777;notify;quick: claude finished;')]);
+    await world.type('asking', 'BASH: touch made');
+    await expect.poll(user.status).toContain('a needs you (1) finished (1)');
+    user.command('Space');
+    await user.sees(/◆ asking .*waiting.*\n.*✓ quick .*finished/);
+
+    user.keys('C-c');
+    user.command('a');
+    await expect.poll(user.sidebar).toMatch(/▌.*◆ asking/);
+    user.command('a');
+    await expect.poll(user.sidebar).toMatch(/▌.*○ quick +claude idle/);
+
+    await world.say('quick');
+    await expect.poll(() => world.agent('quick')).toMatchObject({ unseen: false });
+    user.keys('-l', FOCUS_OUT);
+    await world.say('quick');
+    await expect.poll(user.status).toMatch(/quick +finished/);
+    user.keys('-l', FOCUS_IN);
+    await expect.poll(() => world.agent('quick')).toMatchObject({ unseen: false });
+    expect(onDesktop()).toContain('finished');
+    expect(notices(onDesktop())).toEqual([]);
+  },
+);
+
+const notice = { title: '4;a\x07', body: 'b;\x1b]52;c\x9c', panes: [] };
+const line = String.raw`4;a\x07: b;\e]52;c\x9c`;
+
+test.each([
+  [{ TERM: 'xterm-kitty' }, `\x1b]99;e=1;${Buffer.from(line).toString('base64')}\x1b\\`],
+  [{ TERM: 'foot' }, `\x1b]777;notify;${String.raw`4,a\x07;b,\e]52,c\x9c`}\x07`],
+  [{ TERM: 'xterm-256color' }, `\x1b]9;Sarkos: ${line}\x07`],
+  [{ TERM: 'tmux-256color', TMUX: 'x' }, `\x1bPtmux;\x1b\x1b]9;Sarkos: ${line}\x07\x1b\\`],
+  [{ TERM: 'linux' }, '\x07'],
+])('a notice for %j is one sequence, whose text stays text', (env, sequence) => {
+  expect(terminalNotice(notice, env)).toBe(sequence);
+});
