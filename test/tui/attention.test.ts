@@ -19,9 +19,14 @@ test.skipIf(!hasTmux)(
     const [output, onDesktop] = [user.record(), desktop.record()];
     const notices = (text: string) => text.match(/\x1b](9|99|777);[^\x07]*/g) ?? [];
 
-    await world.type('quick', 'BASH: until test -e go; do sleep 0.1; done');
-    await expect.poll(user.sidebar).toMatch(/● quick +claude running\n +Bash/);
-    world.write('project/go', '');
+    const takeTurn = async (file: string) => {
+      await world.type('quick', `BASH: until test -e ${file}; do sleep 0.1; done`);
+      await expect.poll(user.sidebar).toMatch(/● quick +claude running\n. +Bash/);
+      world.write(`project/${file}`, '');
+      await world.reaches('quick', 'idle');
+    };
+
+    await takeTurn('hidden');
     await expect.poll(user.sidebar).toMatch(/✓ quick +claude finished/);
     await expect.poll(() => notices(output())).toEqual([expect.stringContaining('777;notify;quick: claude finished;')]);
     await world.type('asking', 'BASH: touch made');
@@ -35,10 +40,10 @@ test.skipIf(!hasTmux)(
     user.command('a');
     await expect.poll(user.sidebar).toMatch(/▌.*○ quick +claude idle/);
 
-    await world.say('quick');
+    await takeTurn('watched');
     await expect.poll(() => world.agent('quick')).toMatchObject({ unseen: false });
     user.keys('-l', FOCUS_OUT);
-    await world.say('quick');
+    await takeTurn('unfocused');
     await expect.poll(user.status).toMatch(/quick +finished/);
     user.keys('-l', FOCUS_IN);
     await expect.poll(() => world.agent('quick')).toMatchObject({ unseen: false });
