@@ -1,5 +1,7 @@
 import { expect, test } from 'vitest';
+import { AttentionRound } from '../../src/frontends/attention-round.ts';
 import { terminalNotice } from '../../src/frontends/terminal-notice.ts';
+import type { PaneView } from '../../src/projector/views.ts';
 import { AgentWorld } from '../world/agent-world.ts';
 import { hasTmux } from '../world/tmux.ts';
 import { User } from './user.ts';
@@ -51,6 +53,22 @@ test.skipIf(!hasTmux)(
     expect(notices(onDesktop())).toEqual([]);
   },
 );
+
+test('an agent that asks again comes before those that have finished, and one left waiting does not', () => {
+  const round = new AttentionRound();
+  const next = (focus: string, states: Record<string, string>) => {
+    const panes = Object.entries(states).map(
+      ([id, status]) => ({ id, agent: { status, unseen: status === 'idle' } }) as PaneView,
+    );
+    round.update(new Map(panes.map((pane) => [pane.id, pane])));
+    return round.next(panes, focus)?.id;
+  };
+  const states = { start: 'running', done: 'idle', a: 'waiting', b: 'waiting' };
+  expect(next('start', states)).toBe('a');
+  expect(next('a', { ...states, a: 'running' })).toBe('b');
+  expect(next('b', states)).toBe('a');
+  expect(next('a', states)).toBe('done');
+});
 
 const notice = { title: '4;a\x07', body: 'b;\x1b]52;c\x9c', panes: [] };
 const line = String.raw`4;a\x07: b;\e]52;c\x9c`;

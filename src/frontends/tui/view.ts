@@ -95,5 +95,6 @@ export class View {
   private show(manifest: Manifest): void {
     this.manifest = manifest;
     this.panes = new Map(listPanes(manifest).map((pane) => [pane.id, pane]));
+    this.round.update(this.panes);
   }
 }
