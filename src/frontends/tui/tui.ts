@@ -79,13 +79,14 @@ export class Tui {
     if (this.view.pane) COMMANDS[name].run(this, this.view.pane);
   }
 
-  open(overlay: Overlay): void {
+  open(overlay: Overlay | null): void {
+    this.overlay?.close?.();
     this.overlay = overlay;
   }
 
   /** Closes an overlay, unless what it did has opened another. */
   dismiss(overlay: Overlay): void {
-    if (this.overlay === overlay) this.overlay = null;
+    if (this.overlay === overlay) this.open(null);
   }
 
   say(message: string): void {
@@ -218,6 +219,7 @@ export class Tui {
       if (foreground && background) this.tell('colors', { foreground, background });
     } else if (token.type === 'focus') {
       if (token.focused) this.claimSizes();
+      this.window.focused(token.focused);
       this.reportFocus(token.focused);
     } else {
       if (token.type !== 'mouse' || !(token.code & MOTION)) this.used();
@@ -261,7 +263,7 @@ export class Tui {
       shown.get(id)?.fit(rect);
       if (!shown.has(id)) shown.set(id, new ShownPane(id, rect, this));
     }
-    if (view.pane) this.window.shows(view.pane.workspace);
+    if (view.pane) this.window.shows(view.pane.workspace, [...panes.keys()]);
     this.redraw();
   }
 
@@ -269,6 +271,7 @@ export class Tui {
     this.input.close();
     this.flushInput();
     this.painter.close();
+    this.open(null);
     for (const pane of this.shown.values()) pane.close();
     this.terminal.close();
   }
