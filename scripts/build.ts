@@ -45,5 +45,16 @@ const bundle = (entryPoints: Record<string, string>) =>
 rmSync('dist', { recursive: true, force: true });
 await bundle(programs);
 for (const [name, path] of lazy) await bundle({ [name]: path });
+await build({
+  entryPoints: { page: 'src/frontends/web/page/main.tsx' },
+  outdir: 'dist/web',
+  bundle: true,
+  minify: true,
+  target: ['es2023', 'safari16.4'],
+  // The same emulator with a renderer, so that a page folds a screen with the daemon's own code.
+  alias: { '@xterm/headless': '@xterm/xterm' },
+  logLevel: 'warning',
+});
+cpSync('src/frontends/web/page/static', 'dist/web', { recursive: true });
 cpSync('src/hooks/files', 'dist/hooks', { recursive: true });
 for (const name of ['sarkos', 'sarkosd']) chmodSync(`dist/${name}.cjs`, 0o755);

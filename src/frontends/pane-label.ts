@@ -1,3 +1,4 @@
+import type { AgentStatus } from '../projector/manifest/manifest.ts';
 import type { JobView, PaneView } from '../projector/views.ts';
 
 /** What a front end says of how a pane came back, or of what stands in the way next time. */
@@ -41,3 +42,28 @@ export const detailsOf = (pane: PaneView): string[] =>
 
 export const jobState = ({ state, exitCode }: JobView): string =>
   state === 'exited' && exitCode !== null ? `exited ${exitCode}` : state;
+
+/** Lower is more pressing: an agent that needs the user, one that has finished, one at work, and then the rest. */
+export const urgencyOf = (pane: PaneView): number =>
+  needsUser(pane) ? 0 : isUnseen(pane) ? 1 : pane.agent?.status === 'running' ? 2 : 3;
+
+export type Tone = 'quiet' | 'busy' | 'asking' | 'good' | 'bad';
+export type Mark = [shape: string, tone: Tone];
+
+const MARKS: Record<AgentStatus, Mark> = {
+  starting: ['◌', 'quiet'],
+  running: ['●', 'busy'],
+  waiting: ['◆', 'asking'],
+  idle: ['○', 'good'],
+  error: ['✗', 'bad'],
+  held: ['■', 'asking'],
+  asleep: ['z', 'quiet'],
+  stopped: ['✗', 'bad'],
+};
+
+/** Each state has a shape of its own, so colour is never the only sign. */
+export function markOf(pane: PaneView): Mark {
+  const { agent, state, restore } = pane;
+  if (agent) return isUnseen(pane) ? ['✓', 'good'] : MARKS[agent.status];
+  return restore?.outcome === 'held' ? MARKS.held : [state === 'exited' ? '×' : '·', 'quiet'];
+}

@@ -7,7 +7,8 @@ import type { Env } from '../platform/processes.ts';
 import { isOverSsh } from '../platform/session.ts';
 import { REOPENED, terminalIn } from '../platform/terminals.ts';
 import { printable } from '../projector/printable.ts';
-import type { Client, Subscription } from '../protocol/client.ts';
+import type { Subscription } from '../protocol/calls.ts';
+import type { Client } from '../protocol/client.ts';
 import type { Params } from '../protocol/requests.ts';
 import { findDaemon, runningDaemon, versionNotice } from './connect.ts';
 import { shareSession } from './share-session.ts';
@@ -167,7 +168,7 @@ export class Window {
   }
 
   private report(client: Client, error: unknown): void {
-    if (client.socket.writable) this.notify(messageOf(error));
+    if (client.isOpen) this.notify(messageOf(error));
   }
 
   private end(reason: string, left: boolean): void {

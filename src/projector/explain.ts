@@ -75,3 +75,9 @@ export function explain(event: Event, before: Pane | undefined, after: Pane | un
       return null;
   }
 }
+
+/** All that an event holds beyond its stamp, type and pane. */
+export function fieldsOf(event: Event): string {
+  const fields = Object.entries(event).filter(([name]) => !['seq', 'time', 'type', 'pane'].includes(name));
+  return fields.map(([name, value]) => `${name}=${JSON.stringify(value)}`).join(' ');
+}

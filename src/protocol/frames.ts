@@ -13,9 +13,12 @@ export type Reply =
 const HEADER_BYTES = 4;
 const packr = new Packr({ useRecords: false, variableMapSize: true });
 
+/** The result is valid only until the next call. */
+export const pack = (message: Request | Reply): Buffer => packr.pack(message);
+
 /** A frame is a 32-bit big-endian length, then that many bytes of MessagePack. */
 export function encodeFrame(message: Request | Reply): Buffer {
-  const body = packr.pack(message);
+  const body = pack(message);
   const frame = Buffer.allocUnsafe(HEADER_BYTES + body.length);
   frame.writeUInt32BE(body.length);
   frame.set(body, HEADER_BYTES);
@@ -48,8 +51,7 @@ export class FrameReader {
       this.needed = whole ? HEADER_BYTES : end;
       if (!whole) return;
       const body = bytes.subarray(HEADER_BYTES, end);
-      if (this.maxBytes < Infinity) checkShape(body);
-      yield unpack(body);
+      yield this.maxBytes < Infinity ? unpackRequest(body) : unpack(body);
     }
   }
 }
@@ -100,6 +102,12 @@ function extentOf(body: Buffer, at: number): [bytes: number, children: number] {
   if (map) return [1 + map, 2 * count(map)];
   if (UNDEFINED.equals(body.subarray(at, at + UNDEFINED.length))) return [UNDEFINED.length, 0];
   throw new Error(MALFORMED);
+}
+
+/** For a sender that is not trusted. */
+export function unpackRequest(body: Buffer): unknown {
+  checkShape(body);
+  return unpack(body);
 }
 
 function unpack(body: Buffer): unknown {

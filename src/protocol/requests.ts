@@ -7,6 +7,7 @@ import {
   type Health,
   type ScreenFact,
   Seat,
+  type Stamp,
   type Step,
 } from '../journal/events.ts';
 import type { Known } from '../projector/conversations.ts';
@@ -30,6 +31,9 @@ const size = z.object({ cols: between(2, 1000), rows: between(1, 1000) });
 const bytes = z.custom<Uint8Array>((value) => value instanceof Uint8Array, 'must be bytes');
 const window = z.uuid('must be a UUID');
 const none = z.object({});
+
+/** What every call has around its parameters. */
+export const Envelope = z.object({ id: z.int().positive(), method: z.string().max(100), params: z.unknown() });
 
 /** A point in the journal. */
 const Point = z.union([z.object({ seq: z.int() }), z.object({ time: z.number() })]);
@@ -100,6 +104,10 @@ export const requests = {
   input: z.object({ pane, data: bytes, enter: z.boolean().optional() }),
   keys: z.object({ pane, keys: z.array(text(100)).max(10_000) }),
   capture: z.object({ pane, history: z.boolean(), ansi: z.boolean() }),
+  /** A page of the events of a pane, open or closed. With no `before` it is the last. */
+  timeline: z.object({ pane, before: z.int().positive().optional() }),
+  /** The screen of a pane, open or closed, as it was after an event. */
+  screenAt: z.object({ pane, seq: between(1, 1e12 - 2) }),
   history: none,
   /** With `latest`, a pane gives only its last so many hits, each with its `place`. */
   search: z.object({ text: text(1000).min(1, 'must not be empty'), latest: between(1, 10_000).optional() }),
@@ -209,6 +217,15 @@ export type Results = {
   input: null;
   keys: null;
   capture: string;
+  timeline: {
+    /** `meaning` is what the event meant for how the pane comes back. */
+    entries: { event: Event; meaning: string | null }[];
+    /** The `before` of the next older page. */
+    next: number | null;
+    /** With the last page: points at which the screen changed, as far back as its output is kept. */
+    screens: Stamp[];
+  };
+  screenAt: ScreenState;
   session: null;
   moveWindow: null;
   launch: { note?: string; run?: Run };

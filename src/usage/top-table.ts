@@ -20,7 +20,7 @@ const counted = (title: string, of: (row: UsageRow) => number): Column => ({
 });
 
 // The model is last, since it is what a narrow terminal can best do without.
-const COLUMNS: Column[] = [
+export const COLUMNS: Column[] = [
   { title: 'PANE', left: true, cell: (row) => row.pane },
   { title: 'NAME', left: true, cell: (row) => row.name },
   { title: 'AGENT', left: true, cell: (row) => row.kind },

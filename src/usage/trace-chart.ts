@@ -5,14 +5,14 @@ import type { Trace } from './trace.ts';
 const BAR_CELLS = 30;
 const FILL = { inference: '░', tool: '█', search: '◆' };
 
-function duration(ms: number): string {
+export function duration(ms: number): string {
   if (ms < 1000) return `${Math.max(0, ms)}ms`;
   if (ms < 60_000) return `${(ms / 1000).toFixed(1)}s`;
   const [minutes, seconds] = [Math.floor(ms / 60_000), Math.floor(ms / 1000) % 60];
   return minutes < 60 ? `${minutes}m${seconds}s` : `${Math.floor(minutes / 60)}h${minutes % 60}m`;
 }
 
-function labelOf({ type, name, detail, failed, subagent }: Span): string {
+export function labelOf({ type, name, detail, failed, subagent }: Span): string {
   const words = [
     subagent && `[${subagent}]`,
     type === 'inference' && type,
@@ -23,9 +23,14 @@ function labelOf({ type, name, detail, failed, subagent }: Span): string {
   return words.filter(Boolean).join(' ');
 }
 
-/** A turn's heading, then a bar for each span. The scale takes in subagents that outlive the turn. */
-function chartOf({ number, prompt, start, end, outcome, spans }: Turn): string[] {
-  const last = spans.reduce((latest, span) => Math.max(latest, span.end ?? span.start), end);
+/** The end of a turn's scale, which takes in subagents that outlive the turn. */
+export const lastOf = ({ spans, end }: Turn): number =>
+  spans.reduce((latest, span) => Math.max(latest, span.end ?? span.start), end);
+
+/** A turn's heading, then a bar for each span. */
+function chartOf(turn: Turn): string[] {
+  const { number, prompt, start, end, outcome, spans } = turn;
+  const last = lastOf(turn);
   const cellOf = (time: number) => Math.round((Math.max(0, time - start) / Math.max(1, last - start)) * BAR_CELLS);
   const bars = spans.map((span) => {
     const from = Math.min(cellOf(span.start), BAR_CELLS - 1);

@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { AttentionRound } from '../../src/frontends/attention-round.ts';
+import { AttentionRound } from '../../src/frontends/desk/attention-round.ts';
 import { terminalNotice } from '../../src/frontends/terminal-notice.ts';
 import type { PaneView } from '../../src/projector/views.ts';
 import { AgentWorld } from '../world/agent-world.ts';

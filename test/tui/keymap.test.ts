@@ -1,9 +1,9 @@
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
-import { COMMANDS } from '../../src/frontends/tui/commands.ts';
-import { keyName } from '../../src/frontends/tui/input/key-names.ts';
-import { Keymap } from '../../src/frontends/tui/keymap.ts';
+import { COMMANDS } from '../../src/frontends/desk/commands.ts';
+import { keyName } from '../../src/frontends/desk/key-names.ts';
+import { Keymap } from '../../src/frontends/desk/keymap.ts';
 import { ROOT } from '../world/world.ts';
 
 test.each<[Record<string, string | string[]>, string]>([

@@ -54,6 +54,8 @@ export class Slot {
     private readonly limit: number,
     private readonly storage: Storage,
     private readonly onFault: (error: unknown) => void,
+    /** For a look at the past: the first event to leave out. */
+    private readonly until?: number,
   ) {}
 
   /** With `colors`, the events hold a query, and this resolves to the answers. */
@@ -133,12 +135,12 @@ export class Slot {
   }
 
   private async replay(): Promise<ReplayBuffer> {
-    const checkpoint = await this.storage.checkpoint(this.pane);
+    const checkpoint = await this.storage.checkpoint(this.pane, this.until);
     const buffer = new ReplayBuffer(this.limit, checkpoint);
     this.retention = checkpoint?.retention;
     this.saved = { seq: buffer.seq, bytes: buffer.bytes };
     for (;;) {
-      const tail = await this.storage.tail(this.pane, buffer.seq, Math.min(this.liveFrom, 1e12 - 1));
+      const tail = await this.storage.tail(this.pane, buffer.seq, Math.min(this.liveFrom, this.until ?? 1e12 - 1));
       if (!tail.length) return buffer;
       for (const event of tail) this.apply(buffer, event);
     }

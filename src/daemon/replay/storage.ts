@@ -24,11 +24,12 @@ export class ReplayStorage {
 
   constructor(private readonly recorder: Recorder) {}
 
-  async checkpoint(pane: string): Promise<StoredCheckpoint | undefined> {
+  /** The latest, or the latest before an event. */
+  async checkpoint(pane: string, before?: number): Promise<StoredCheckpoint | undefined> {
     if (this.recorder.isPrivate(pane)) return this.unstored.get(pane)?.checkpoint;
     const { reader } = this.recorder;
-    const stored = await reader.latest<StoredCheckpoint>(checkpointsOf(pane));
-    if (stored) return stored;
+    const stored = await reader.latest<StoredCheckpoint>(checkpointsOf(pane), before);
+    if (stored || before) return stored;
     // Damage may have taken every checkpoint and left the pages.
     const indexes: number[] = [];
     for await (const [index] of reader.values(pagesOf(pane))) indexes.push(index);

@@ -44,7 +44,7 @@ export class ReplayThread {
     /** For a result, the memory that is moved to the worker with it. */
     const moved = new WeakMap<object, ArrayBuffer[]>();
     const host: Host = {
-      checkpoint: (pane) => synced.then(() => storage.checkpoint(pane)),
+      checkpoint: (...args) => synced.then(() => storage.checkpoint(...args)),
       tail: (...args) => storage.tail(...args),
       async pages(...args) {
         const pages = await storage.pages(...args);

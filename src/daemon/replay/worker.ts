@@ -116,6 +116,9 @@ const replays = {
 
   snapshot: (pane: string) => entryOf(pane).slot.read((buffer) => buffer.peek()),
 
+  screenAt: (pane: string, seq: number) =>
+    new Slot(pane, 0, host, faultOf(pane), seq + 1).read((buffer) => buffer.peek()),
+
   /** Stores a pane's buffer now. Resolves to false if the disk would not take it. */
   store: async (pane: string) => (await entries.get(pane)?.slot.rest()) ?? true,
 

@@ -1,9 +1,10 @@
 import type { Socket } from 'node:net';
 import type { Observable, Subscription } from 'rxjs';
-import * as z from 'zod';
+import type * as z from 'zod';
 import { messageOf } from '../../platform/files.ts';
 import { encodeFrame, FrameReader, type Hello, MAX_REQUEST_BYTES, type Reply } from '../../protocol/frames.ts';
 import {
+  Envelope,
   type Items,
   type Method,
   type Params,
@@ -23,7 +24,6 @@ export interface Peer {
 export type Handlers = { [M in Method]: (params: Params<M>) => Results[M] | Promise<Results[M]> };
 export type Topics = { [T in Topic]: (params: Params<T>, peer: Peer) => Observable<Items[T]> };
 
-const Request = z.object({ id: z.int().positive(), method: z.string().max(100), params: z.unknown() });
 const schemas = new Map<string, z.ZodType>(Object.entries({ ...requests, ...subscriptions }));
 const MAX_OPEN_CALLS = 4096;
 /** A client that asks and never reads is not heard until it has caught up to this. */
@@ -77,7 +77,7 @@ export class Connection implements Peer {
   private receive(chunk: Buffer): void {
     try {
       for (const message of this.frames.read(chunk)) {
-        const request = Request.safeParse(message).data;
+        const request = Envelope.safeParse(message).data;
         if (!request) throw new Error('a request needs an id, a method and params');
         void this.serve(request);
       }
@@ -87,7 +87,7 @@ export class Connection implements Peer {
     }
   }
 
-  private async serve({ id, method, params }: z.infer<typeof Request>): Promise<void> {
+  private async serve({ id, method, params }: z.infer<typeof Envelope>): Promise<void> {
     this.subscribed.get(id)?.unsubscribe();
     this.subscribed.delete(id);
     if (method === 'cancel') return;

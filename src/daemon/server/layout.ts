@@ -1,4 +1,4 @@
-import { basename } from 'node:path';
+import { basename, resolve } from 'node:path';
 import type { Place } from '../../journal/events.ts';
 import { folderState, messageOf } from '../../platform/files.ts';
 import { divide } from '../../projector/manifest/geometry.ts';
@@ -71,7 +71,8 @@ export const layoutHandlers = (daemon: Daemon) =>
       return acknowledge(daemon, opened);
     },
 
-    async workspace({ folder, size }) {
+    async workspace({ folder: path, size }) {
+      const folder = resolve(path);
       const known = daemon.recorder.manifest.workspaces.find((workspace) => workspace.folder === folder);
       return known
         ? { pane: focusOf(known) }

@@ -1,8 +1,11 @@
 import { setTimeout as sleep } from 'node:timers/promises';
-import { listPanes, type PaneView } from '../../projector/views.ts';
+import { streamOf } from '../../journal/keys.ts';
+import { trimmedIn } from '../../journal/retained.ts';
+import { knownPane, listPanes, type PaneView } from '../../projector/views.ts';
 import { encodeKey } from '../../protocol/keys.ts';
 import type { Results } from '../../protocol/requests.ts';
 import type { Daemon } from '../daemon.ts';
+import { readTimeline } from '../timeline.ts';
 import { target } from './changes.ts';
 import type { Handlers } from './connection.ts';
 
@@ -19,6 +22,13 @@ export function terminalHandlers(daemon: Daemon) {
   const replayOf = (id: string) => {
     daemon.pane(id).output.flush();
     return daemon.replay.calls;
+  };
+  /** The id of an open or closed pane, once all that it has printed can be read from the journal. */
+  const stored = async (wanted: string) => {
+    const id = knownPane(daemon.recorder.manifest, wanted);
+    daemon.panes.get(id)?.output.flush();
+    await daemon.recorder.journal.sync();
+    return id;
   };
   const type = async (id: string, data: Uint8Array) => {
     const live = daemon.pane(target(daemon, id).id);
@@ -82,6 +92,17 @@ export function terminalHandlers(daemon: Daemon) {
       while (panes.length && hits.length <= MAX_HITS)
         hits = hits.concat(...(await Promise.all(panes.splice(0, PANES_AT_ONCE).map(inPane))));
       return { hits: hits.slice(0, MAX_HITS), cut: hits.length > MAX_HITS };
+    },
+
+    async timeline({ pane, before }) {
+      return readTimeline(daemon.recorder.reader, await stored(pane), before);
+    },
+
+    async screenAt({ pane, seq }) {
+      const id = await stored(pane);
+      const isKept = !daemon.recorder.isPrivate(id) && seq >= (await trimmedIn(daemon.recorder.reader, streamOf(id)));
+      if (!isKept) throw new Error(`the journal does not have the output of ${id} at event ${seq}`);
+      return daemon.replay.calls.screenAt(id, seq);
     },
 
     capture({ pane: wanted, history, ansi }) {

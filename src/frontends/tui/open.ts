@@ -2,17 +2,15 @@ import { existsSync } from 'node:fs';
 import { findPaths } from '../../platform/paths.ts';
 import type { Settings } from '../../platform/settings.ts';
 import type { Client } from '../../protocol/client.ts';
+import { Keymap } from '../desk/keymap.ts';
+import { SUMMARY_MS } from '../desk/summary.ts';
 import { setupOffer } from '../offer-setup.ts';
 import { Window } from '../window.ts';
-import { Keymap } from './keymap.ts';
 import { Tui } from './tui.ts';
 import { View } from './view.ts';
 
 /** Finds or opens the pane to show first. A new one should have `size`. */
 export type ChoosePane = (client: Client, size?: { cols: number; rows: number }) => Promise<string>;
-
-/** A window that opens later than this after a restore shows no summary of it. */
-const SUMMARY_MS = 15 * 60_000;
 
 /** The code that checks settings is slow to load, so it is left alone when there are none. */
 async function settingsIn(path: string): Promise<{ settings: Pick<Settings, 'keys' | 'sidebar'>; problems: string[] }> {

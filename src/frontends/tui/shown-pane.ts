@@ -1,12 +1,12 @@
 import type { Rect } from '../../projector/manifest/geometry.ts';
 import { evolveScreen } from '../../projector/screen/evolve.ts';
 import { Screen } from '../../projector/screen/screen.ts';
-import type { Subscription } from '../../protocol/client.ts';
+import type { Subscription } from '../../protocol/calls.ts';
 import type { Items } from '../../protocol/requests.ts';
+import { sizeOf } from '../desk/viewpoint.ts';
 import type { Canvas } from './draw/canvas.ts';
 import { Scrollback } from './scrollback.ts';
 import type { Tui } from './tui.ts';
-import { sizeOf } from './view.ts';
 
 const BEGIN_UPDATE = '\x1b[?2026h';
 const END_UPDATE = '\x1b[?2026l';
@@ -137,13 +137,8 @@ export class ShownPane {
     this.syncTimer = null;
   }
 
-  private listen({ terminal }: Screen): void {
-    terminal.onBell(() => this.tui.terminal.ring());
-    // A program may set the clipboard. Its request to read it, a question mark, is not base64 and goes nowhere.
-    terminal.parser.registerOscHandler(52, (data) => {
-      const encoded = /^[a-z0-9]*;([A-Za-z0-9+/=]+)$/.exec(data)?.[1];
-      if (encoded) this.tui.terminal.copy(Buffer.from(encoded, 'base64').toString());
-      return true;
-    });
+  private listen(screen: Screen): void {
+    screen.terminal.onBell(() => this.tui.terminal.ring());
+    screen.onCopy((text) => this.tui.terminal.copy(text));
   }
 }

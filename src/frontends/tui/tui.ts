@@ -1,28 +1,35 @@
 import type { Arrangement } from '../../journal/events.ts';
 import { messageOf } from '../../platform/files.ts';
 import type { Colors } from '../../projector/replay/answers.ts';
+import type { PaneView } from '../../projector/views.ts';
 import type { Client } from '../../protocol/client.ts';
-import type { Done, Method, Params, State } from '../../protocol/requests.ts';
+import type { Method, Params, State } from '../../protocol/requests.ts';
+import type { Choice } from '../desk/choices.ts';
+import { COMMANDS, type CommandName } from '../desk/commands.ts';
+import { type Desk, goTo, type Sight } from '../desk/desk.ts';
+import type { Keymap } from '../desk/keymap.ts';
+import { sizeOf } from '../desk/viewpoint.ts';
 import type { Window } from '../window.ts';
-import { COMMANDS, type CommandName } from './commands.ts';
 import { Painter } from './draw/painter.ts';
 import { MOTION } from './input/forward.ts';
 import { Keyboard } from './input/keyboard.ts';
 import { Pointer } from './input/pointer.ts';
 import { InputQueue } from './input/queue.ts';
 import type { Token } from './input/tokens.ts';
-import type { Keymap } from './keymap.ts';
 import { OuterTerminal } from './outer-terminal.ts';
+import { askSure, askText } from './overlays/dialogs.ts';
 import type { Overlay } from './overlays/overlay.ts';
+import { Picker } from './overlays/picker.ts';
 import { ShownPane } from './shown-pane.ts';
-import { sizeOf, type View } from './view.ts';
+import { SIGHTS } from './sights.ts';
+import type { View } from './view.ts';
 
 const MESSAGE_MS = 5000;
 
 const openWindows = ({ manifest }: State) => manifest.windows.filter(({ state }) => state === 'open').length;
 
 /** The window for the length of one connection to the daemon. */
-export class Tui {
+export class Tui implements Desk {
   readonly terminal: OuterTerminal;
   readonly painter = new Painter(this);
   readonly keyboard = new Keyboard(this);
@@ -54,7 +61,7 @@ export class Tui {
     this.input.during(new Promise<void>((resolve) => (this.started = resolve)));
     const state = client.subscribe('state', {}, (next) => this.update(next));
     const asked = client.subscribe('shows', {}, ({ from, pane }) => {
-      if (this.isInUseOn(from)) this.goTo(async () => ({ pane }));
+      if (this.isInUseOn(from)) goTo(this, async () => ({ pane }));
     });
     this.ended = new Promise<string>((resolve, reject) => {
       this.finish = (reason) => {
@@ -96,7 +103,6 @@ export class Tui {
     this.redraw();
   }
 
-  /** Runs something in the background, and shows its failure in the status line. */
   attempt(action: () => Promise<unknown>): void {
     action().then(
       () => this.redraw(),
@@ -125,7 +131,6 @@ export class Tui {
     this.layOut();
   }
 
-  /** Makes a request, and holds input back until the window shows what came of it. */
   settle<T>(request: () => Promise<T>, isShown: (answer: T) => boolean, then?: (answer: T) => void): void {
     const work = async () => {
       const answer = await request();
@@ -151,13 +156,20 @@ export class Tui {
     this.reportFocus(true);
   }
 
-  /** Goes to the pane that a request opens. Keys typed meanwhile are for that pane, so they wait. */
-  goTo(request: () => Promise<Done>): void {
-    this.settle(
-      request,
-      ({ pane }) => this.view.panes.has(pane),
-      ({ pane }) => this.focus(pane),
-    );
+  askText(title: string, initial: string, use: (text: string) => void): void {
+    this.open(askText(title, initial, use));
+  }
+
+  askSure(title: string, detail: string, yes: () => void): void {
+    this.open(askSure(title, detail, yes));
+  }
+
+  pick(title: string, choices: Choice[]): void {
+    this.open(new Picker(title, choices));
+  }
+
+  show(sight: Sight, pane: PaneView): void {
+    SIGHTS[sight](this, pane);
   }
 
   toggleSidebar(): void {
@@ -182,7 +194,7 @@ export class Tui {
     if (bytes) this.outgoing = { pane, bytes: (this.outgoing?.bytes ?? '') + bytes };
   }
 
-  private flushInput(): void {
+  flushInput(): void {
     const { outgoing } = this;
     this.outgoing = null;
     if (outgoing) this.tell('input', { pane: outgoing.pane, data: Buffer.from(outgoing.bytes, 'latin1') });

@@ -1,4 +1,5 @@
 import { Terminal } from '@xterm/headless';
+import { bytesOf } from '../latin1.ts';
 import { beforeCsi, limitCounts } from './csi.ts';
 import { Links } from './links.ts';
 import { concat, openSequence, wholeLength } from './pending.ts';
@@ -19,6 +20,8 @@ export type OscQuery = (typeof OSC_QUERIES)[number];
 
 /** xterm.js keeps a buffer of four bytes for each byte of the largest slice it has parsed. */
 const SLICE_BYTES = 16 << 10;
+/** Abandons a half-received sequence. */
+const CANCEL = Uint8Array.of(0x18);
 const NOTHING: Uint8Array = new Uint8Array(0);
 
 /** A terminal with no scrollback of its own, which parses synchronously and can be saved and loaded exactly. */
@@ -62,6 +65,26 @@ export class Screen {
     loadState(screen.terminal, screen.links, state);
     screen.write(state.pending);
     return screen;
+  }
+
+  /** Becomes another screen, for a viewer that has this one's terminal on display. */
+  reload(state: ScreenState): void {
+    this.write(CANCEL);
+    this.terminal.reset();
+    this.resize(state.cols, state.rows);
+    this.terminal.reset();
+    loadState(this.terminal, this.links, state);
+    this.write(state.pending);
+  }
+
+  /** A program may set the clipboard. Its request to read it, a question mark, is not base64 and goes nowhere. */
+  onCopy(copy: (text: string) => void): void {
+    this.terminal.parser.registerOscHandler(52, (data) => {
+      const encoded = /^[a-z0-9]*;([A-Za-z0-9+/]+)=*$/.exec(data)?.[1] ?? '';
+      const bytes = encoded.length % 4 === 1 ? '' : atob(encoded);
+      if (bytes) copy(new TextDecoder().decode(bytesOf(bytes)));
+      return true;
+    });
   }
 
   save(): ScreenState {

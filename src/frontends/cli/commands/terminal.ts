@@ -1,4 +1,4 @@
-import type { Command } from 'commander';
+import { type Command, Option } from 'commander';
 import { define, JSON_OPTION } from '../define.ts';
 import { sayJson, sayTable, warn } from '../print.ts';
 import { withDaemon } from '../with-daemon.ts';
@@ -36,9 +36,16 @@ export function addTerminalCommands(program: Command): void {
   )
     .option('--history', 'print the scrollback first, with wrapped lines joined')
     .option('--ansi', 'keep colours, styles and links')
-    .action(async (pane: string, { history = false, ansi = false }) => {
-      process.stdout.write(await withDaemon((client) => client.request('capture', { pane, history, ansi })));
-    });
+    .addOption(new Option('--at <seq>', 'the screen as it was after that event of the journal').conflicts('history'))
+    .action(
+      async (
+        pane: string,
+        { history = false, ansi = false, at }: { history?: boolean; ansi?: boolean; at?: string },
+      ) => {
+        if (at !== undefined) return (await import('../past-screen.ts')).printPastScreen(pane, at, ansi);
+        process.stdout.write(await withDaemon((client) => client.request('capture', { pane, history, ansi })));
+      },
+    );
 
   define(
     program,

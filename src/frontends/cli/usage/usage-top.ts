@@ -1,9 +1,9 @@
 import { watchUsage } from '../../../usage/live-usage.ts';
 import { topTable } from '../../../usage/top-table.ts';
+import { watchManifest } from '../../watch-manifest.ts';
 import { say, sayJson, warn } from '../print.ts';
 import { withDaemon } from '../with-daemon.ts';
 import { LiveTable } from './live-table.ts';
-import { watchManifest } from './watch-manifest.ts';
 
 async function showLive(readings: ReturnType<typeof watchUsage>): Promise<void> {
   const table = new LiveTable();

@@ -1,8 +1,9 @@
 import { printable } from '../../../projector/printable.ts';
 import type { PaneView } from '../../../projector/views.ts';
-import { count, needsUser } from '../../pane-label.ts';
-import type { CommandName } from '../commands.ts';
-import type { Keymap } from '../keymap.ts';
+import type { CommandName } from '../../desk/commands.ts';
+import type { Keymap } from '../../desk/keymap.ts';
+import { summaryOf } from '../../desk/summary.ts';
+import { needsUser } from '../../pane-label.ts';
 import { clip } from './canvas.ts';
 import { bold, dim, green, lookOf } from './theme.ts';
 
@@ -10,8 +11,6 @@ import { bold, dim, green, lookOf } from './theme.ts';
 export type Card = { title: string; lines: string[] };
 
 const MAX_LISTED = 5;
-const isStuck = ({ agent, restore }: PaneView) =>
-  !agent && (restore?.outcome === 'held' || restore?.outcome === 'failed');
 
 export function welcomeCard(keymap: Keymap): Card {
   const key = (command: CommandName, text: string) =>
@@ -31,20 +30,15 @@ export function welcomeCard(keymap: Keymap): Card {
 }
 
 export function summaryCard(panes: PaneView[], keymap: Keymap): Card {
-  const withOutcome = (outcome: string) => panes.filter(({ restore }) => restore?.outcome === outcome).length;
-  const [resumed, resuming] = [withOutcome('resumed'), withOutcome('resuming')];
-  const waiting = panes.filter((pane) => pane.restore && (needsUser(pane) || isStuck(pane)));
-  const lines = [
-    `${green('✓')} ${count(panes.filter(({ restore }) => restore).length, 'pane')} back${resumed ? `, ${count(resumed, 'conversation')} resumed` : ''}`,
-  ];
+  const { headline, resuming, waiting } = summaryOf(panes);
+  const lines = [`${green('✓')} ${headline}`];
   if (resuming) lines.push(dim(`◌ ${resuming} still resuming`));
-  for (const pane of waiting.slice(0, MAX_LISTED)) {
+  for (const { pane, why } of waiting.slice(0, MAX_LISTED)) {
     const [mark, color] = lookOf(pane);
-    const why = pane.agent?.status === 'waiting' ? 'it is asking you something' : pane.restore?.reason;
     lines.push(`${color(mark)} ${clip(printable(`${pane.name}: ${why}`), 56)}`);
   }
   if (waiting.length > MAX_LISTED) lines.push(dim(`  and ${waiting.length - MAX_LISTED} more`));
-  if (waiting.some(needsUser) && keymap.labelOf('attention'))
+  if (waiting.some(({ pane }) => needsUser(pane)) && keymap.labelOf('attention'))
     lines.push(dim(`  ${keymap.prefixLabel} ${keymap.labelOf('attention')} goes to the next that needs you`));
   return { title: 'After the restart', lines };
 }

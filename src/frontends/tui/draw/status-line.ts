@@ -1,7 +1,7 @@
 import { printable } from '../../../projector/printable.ts';
 import { healthWarning } from '../../../projector/views.ts';
+import type { CommandName } from '../../desk/commands.ts';
 import { detailsOf, isUnseen, needsUser, remarkOn } from '../../pane-label.ts';
-import type { CommandName } from '../commands.ts';
 import type { Tui } from '../tui.ts';
 import { type Canvas, clip, widthOf } from './canvas.ts';
 import { accent, bold, dim, green, inverse, magenta, red, yellow } from './theme.ts';

@@ -1,9 +1,7 @@
-import { focusOf } from '../../../projector/manifest/layout.ts';
-import { COMMANDS, type Command } from '../commands.ts';
-import { labelFor } from '../keymap.ts';
+import { COMMANDS, type Command, runKey } from '../../desk/commands.ts';
+import { keyName } from '../../desk/key-names.ts';
 import type { Tui } from '../tui.ts';
 import { forwardKey, forwardPaste } from './forward.ts';
-import { keyName } from './key-names.ts';
 import type { Token } from './tokens.ts';
 
 /** How long after a repeating command another needs no prefix. */
@@ -35,12 +33,9 @@ export class Keyboard {
     if (this.afterPrefix || repeating) {
       this.afterPrefix = false;
       if (command?.repeats) this.repeatUntil = performance.now() + REPEAT_MS;
-      const tab = tui.view.home?.workspace.tabs[Number(name) - 1];
-      if (bound) tui.run(bound);
-      else if (name === tui.keymap.prefix) tui.type(forwardKey(bytes));
-      else if (tab) tui.focus(focusOf(tab));
-      else if (/^[1-9]$/.test(name)) tui.say(`There is no tab ${name}`);
-      else if (name !== 'Escape' && name !== 'C-c') tui.say(`${tui.keymap.prefixLabel} ${labelFor(name)} is not bound`);
+      tui.flushInput();
+      if (!bound && name === tui.keymap.prefix) tui.type(forwardKey(bytes));
+      else runKey(tui, name);
     } else if (name === tui.keymap.prefix && !tui.overlay) this.afterPrefix = true;
     else if (this.isModal) this.press(name);
     else {

@@ -3,8 +3,7 @@ import { messageOf } from '../../../platform/files.ts';
 import type { Rect } from '../../../projector/manifest/geometry.ts';
 import { printable } from '../../../projector/printable.ts';
 import { patternOf } from '../../../projector/replay/search.ts';
-import type { Results } from '../../../protocol/requests.ts';
-import { count } from '../../pane-label.ts';
+import { type Hit, INVITATION, PAUSE_MS, searchHistory } from '../../desk/history-hits.ts';
 import { type Canvas, clip, fit, widthOf } from '../draw/canvas.ts';
 import { bold, dim, found } from '../draw/theme.ts';
 import type { Tui } from '../tui.ts';
@@ -12,14 +11,9 @@ import { List } from './list.ts';
 import { edit, type Overlay } from './overlay.ts';
 import { drawQuery, QUERY_ROWS } from './query-box.ts';
 
-type Hit = Results['search']['hits'][number];
-
 const WIDTH = 140;
 const ROWS = 24;
 const NAME_COLS = 20;
-const HITS_A_PANE = 200;
-/** A search reads every history, so it waits for a pause in the typing. */
-const PAUSE_MS = 120;
 
 /** A line with its match marked, cut so that the match is in view. */
 function excerpt(line: string, wanted: string, cols: number): string {
@@ -35,13 +29,13 @@ function excerpt(line: string, wanted: string, cols: number): string {
   return before + found(middle) + clip(after, room - widthOf(before));
 }
 
-/** A search over the history of every pane: the focused pane's hits first, and each pane's newest first. */
+/** A search over the history of every pane. */
 export class HistorySearch implements Overlay {
   readonly takesText = true;
   private query = '';
   /** The query that the hits are for. */
   private answered = '';
-  private outcome = '';
+  private outcome = INVITATION;
   private searching: Promise<void> | null = null;
   private readonly hits = new List<Hit>();
 
@@ -56,7 +50,7 @@ export class HistorySearch implements Overlay {
       const label = (chosen ? bold : dim)(fit(printable(name), nameCols));
       return `${label} ${dim(String(line).padStart(5))}  ${excerpt(text, this.answered, cols - nameCols - 9)}`;
     });
-    const note = this.searching ? 'Searching…' : this.outcome || 'Case matters if you type a capital';
+    const note = this.searching ? 'Searching…' : this.outcome;
     const footer = dim(clip(printable(note), cols));
     return drawQuery(canvas, area, cols, "Search every pane's history", this.query, [...lines, footer]);
   }
@@ -103,27 +97,11 @@ export class HistorySearch implements Overlay {
       await sleep(PAUSE_MS);
       if (typed !== this.query) continue;
       text = typed;
-      try {
-        this.show(text, text ? await this.tui.client.request('search', { text, latest: HITS_A_PANE }) : undefined);
-      } catch (error) {
-        this.show(text);
-        this.outcome = messageOf(error);
-      }
+      const { hits, outcome } = await searchHistory(this.tui, text).catch((error) => ({ hits: [], outcome: messageOf(error) }));
+      this.hits.show(hits);
+      [this.answered, this.outcome] = [text, outcome];
       this.tui.redraw();
     }
     this.searching = null;
-  }
-
-  private show(text: string, { hits, cut }: Results['search'] = { hits: [], cut: false }): void {
-    const byPane = new Map<string, Hit[]>([[this.tui.view.focus, []]]);
-    for (const hit of hits) byPane.set(hit.pane, [hit, ...(byPane.get(hit.pane) ?? [])]);
-    const groups = [...byPane.values()].filter(({ length }) => length);
-    const more = cut || groups.some(({ length }) => length === HITS_A_PANE);
-    const summary = `${count(hits.length, 'line')} in ${count(groups.length, 'pane')}`;
-    this.hits.show(groups.flat());
-    this.answered = text;
-    this.outcome = hits.length
-      ? `${summary}${more ? `, at most the latest ${HITS_A_PANE} of each` : ''} · Enter goes there`
-      : text && 'Nothing matches';
   }
 }

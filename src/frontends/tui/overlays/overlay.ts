@@ -1,6 +1,6 @@
 import type { Rect } from '../../../projector/manifest/geometry.ts';
+import { textOfKey } from '../../desk/key-names.ts';
 import type { Canvas } from '../draw/canvas.ts';
-import { textOfKey } from '../input/key-names.ts';
 
 /** Something that the user opened, which has the keys until it closes. Escape and a click outside close any. */
 export interface Overlay {

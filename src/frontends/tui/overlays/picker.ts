@@ -1,14 +1,11 @@
-import fuzzysort from 'fuzzysort';
 import type { Rect } from '../../../projector/manifest/geometry.ts';
 import { printable } from '../../../projector/printable.ts';
+import { type Choice, matching } from '../../desk/choices.ts';
 import { type Canvas, clip, fit } from '../draw/canvas.ts';
-import { bold, dim } from '../draw/theme.ts';
+import { bold, dim, TONES } from '../draw/theme.ts';
 import { List } from './list.ts';
 import { edit, type Overlay } from './overlay.ts';
 import { drawQuery, QUERY_ROWS } from './query-box.ts';
-
-/** `mark` is one styled cell. The label and the detail are plain text, and both are searched. */
-export type Choice = { mark: string; label: string; detail: string; choose(): void };
 
 const WIDTH = 100;
 const ROWS = 14;
@@ -30,7 +27,7 @@ export class Picker implements Overlay {
   add(choices: Choice[]): void {
     const { current, items } = this.found;
     this.choices = [...this.choices, ...choices];
-    this.found.show(this.search(), (choice) => choice === current && current !== items[0]);
+    this.found.show(matching(this.query, this.choices), (choice) => choice === current && current !== items[0]);
   }
 
   draw(canvas: Canvas, area: Rect) {
@@ -39,7 +36,7 @@ export class Picker implements Overlay {
     const labelCols = Math.min(37, Math.floor(cols * 0.45));
     const lines = this.found.lines(rows, dim('  Nothing matches'), ({ mark, label, detail }, chosen) => {
       const name = fit(printable(label), labelCols);
-      return `${mark} ${chosen ? bold(name) : name} ${dim(clip(printable(detail), cols - labelCols - 4))}`;
+      return `${TONES[mark[1]](mark[0])} ${chosen ? bold(name) : name} ${dim(clip(printable(detail), cols - labelCols - 4))}`;
     });
     return drawQuery(canvas, area, cols, this.title, this.query, lines);
   }
@@ -48,7 +45,7 @@ export class Picker implements Overlay {
     if (key === 'Enter') return this.choose();
     if (this.found.move(key)) return true;
     this.query = edit(this.query, key);
-    this.found.show(this.search());
+    this.found.show(matching(this.query, this.choices));
     return true;
   }
 
@@ -60,12 +57,5 @@ export class Picker implements Overlay {
     const { current } = this.found;
     current?.choose();
     return !current;
-  }
-
-  private search(): Choice[] {
-    const query = this.query.trim();
-    return query
-      ? fuzzysort.go(query, this.choices, { keys: ['label', 'detail'], limit: 0, threshold: 0 }).map(({ obj }) => obj)
-      : this.choices;
   }
 }

@@ -1,5 +1,5 @@
-import type { PaneView } from '../projector/views.ts';
-import { isUnseen, needsUser } from './pane-label.ts';
+import type { PaneView } from '../../projector/views.ts';
+import { isUnseen, needsUser } from '../pane-label.ts';
 
 /** Leads once to each agent that needs the user, then to each that has finished unseen, and then starts again. */
 export class AttentionRound {

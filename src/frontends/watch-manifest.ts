@@ -1,5 +1,5 @@
-import type { Manifest } from '../../../projector/manifest/manifest.ts';
-import type { Client } from '../../../protocol/client.ts';
+import type { Manifest } from '../projector/manifest/manifest.ts';
+import type { Client } from '../protocol/client.ts';
 
 /** Resolves, once the first manifest has come, to a function that gives the latest or throws if the daemon has gone. */
 export function watchManifest(client: Client): Promise<() => Manifest> {

@@ -1,4 +1,5 @@
-import { encodeKey } from '../../../protocol/keys.ts';
+import { bytesOf } from '../../projector/latin1.ts';
+import { encodeKey } from '../../protocol/keys.ts';
 
 const NAMED = ['Up', 'Down', 'Left', 'Right', 'Home', 'End', 'PageUp', 'PageDown', 'Insert', 'Delete'];
 const FUNCTION_KEYS = Array.from({ length: 12 }, (_, index) => `F${index + 1}`);
@@ -17,7 +18,7 @@ for (const name of [...NAMED, ...FUNCTION_KEYS]) {
   SEQUENCES.set(encodeKey(name, { applicationCursor: false, kittyFlags: 0 })?.replace('\x1bO', '\x1b[') ?? null, name);
 }
 
-const prefixes = (modifiers: number) =>
+export const prefixes = (modifiers: number) =>
   `${modifiers & 4 ? 'C-' : ''}${modifiers & 2 ? 'M-' : ''}${modifiers & 1 ? 'S-' : ''}`;
 
 function characterName(code: number, modifiers: number, shifted?: number): string | null {
@@ -43,10 +44,7 @@ export function keyName(bytes: string): string | null {
     return name ? prefixes(modifiers) + name : null;
   }
   const alt = bytes.length > 1 && bytes[0] === '\x1b' ? 2 : 0;
-  const code =
-    Buffer.from(bytes.slice(alt / 2), 'latin1')
-      .toString()
-      .codePointAt(0) ?? 0;
+  const code = new TextDecoder().decode(bytesOf(bytes.slice(alt / 2))).codePointAt(0) ?? 0;
   if (code >= 32 || CHARACTERS[code]) return characterName(code, alt);
   return characterName(
     code
@@ -61,8 +59,15 @@ export function keyName(bytes: string): string | null {
 /** The one spelling of a key's name that `keyName` gives, or null if it is no key. */
 export function canonicalName(name: string): string | null {
   const bytes = encodeKey(name, { applicationCursor: false, kittyFlags: 1 });
-  return bytes && keyName(Buffer.from(bytes).toString('latin1'));
+  return bytes && keyName(String.fromCharCode(...new TextEncoder().encode(bytes)));
 }
 
 /** The text that a key types, if any. */
 export const textOfKey = (name: string): string => (name === 'Space' ? ' ' : [...name].length === 1 ? name : '');
+
+export const labelFor = (key: string) =>
+  key
+    .replace('C-', 'Ctrl-')
+    .replace('M-', 'Alt-')
+    .replace('S-', 'Shift-')
+    .replace(/(?<=Ctrl-)[a-z]$/, (letter) => letter.toUpperCase());

@@ -1,16 +1,9 @@
 import { COMMANDS, type CommandName } from './commands.ts';
-import { canonicalName, textOfKey } from './input/key-names.ts';
+import { canonicalName, labelFor, textOfKey } from './key-names.ts';
 
 /** Neither agent uses it, nor do readline, vim or emacs by itself. */
 const DEFAULT_PREFIX = 'C-\\';
 const TYPING = ['Enter', 'Tab', 'BSpace', 'Escape'];
-
-export const labelFor = (key: string) =>
-  key
-    .replace('C-', 'Ctrl-')
-    .replace('M-', 'Alt-')
-    .replace('S-', 'Shift-')
-    .replace(/(?<=Ctrl-)[a-z]$/, (letter) => letter.toUpperCase());
 
 /** Which key after the prefix runs which command. */
 export class Keymap {

@@ -1,0 +1,59 @@
+import type { Reply, Request } from './frames.ts';
+import type { Items, Method, Params, Results, Topic } from './requests.ts';
+
+type Call = { resolve(result: unknown): void; reject(error: Error): void; next?(item: unknown): void };
+export type Subscription = { ended: Promise<unknown>; cancel(): void };
+
+/** The calls of one connection to the daemon, whatever carries them. */
+export abstract class Calls {
+  protected failure = 'the daemon closed the connection: see "sarkos status"';
+  private readonly calls = new Map<number, Call>();
+  private lastId = 0;
+
+  abstract get isOpen(): boolean;
+  /** It throws if the request is too large. */
+  protected abstract send(request: Request): void;
+
+  request<M extends Method>(method: M, params: Params<M>): Promise<Results[M]> {
+    return this.call(++this.lastId, method, params) as Promise<Results[M]>;
+  }
+
+  subscribe<T extends Topic>(topic: T, params: Params<T>, next: (item: Items[T]) => void): Subscription {
+    return this.follow(topic, params, next);
+  }
+
+  protected follow(topic: string, params: unknown, next: (item: never) => void): Subscription {
+    const id = ++this.lastId;
+    return {
+      ended: this.call(id, topic, params, next as Call['next']),
+      cancel: () => {
+        this.calls.get(id)?.resolve(null);
+        if (this.calls.delete(id) && this.isOpen) this.send({ id, method: 'cancel', params: {} });
+      },
+    };
+  }
+
+  protected receive(reply: Exclude<Reply, { hello: unknown }>): void {
+    const call = this.calls.get(reply.id);
+    if ('item' in reply) {
+      call?.next?.(reply.item);
+      return;
+    }
+    this.calls.delete(reply.id);
+    if ('result' in reply) call?.resolve(reply.result);
+    else if (reply.id === 0) this.failure = reply.error;
+    else call?.reject(new Error(reply.error));
+  }
+
+  protected failAll(): void {
+    for (const call of this.calls.values()) call.reject(new Error(this.failure));
+  }
+
+  private call(id: number, method: string, params: unknown, next?: Call['next']): Promise<unknown> {
+    return new Promise((resolve, reject) => {
+      if (!this.isOpen) throw new Error(this.failure);
+      this.send({ id, method, params });
+      this.calls.set(id, { resolve, reject, next });
+    });
+  }
+}
