@@ -1,11 +1,9 @@
 import type { Agent } from './agent.ts';
 import { claude } from './claude/index.ts';
 import { codex } from './codex/index.ts';
+import { copilot } from './copilot/index.ts';
+import { gemini } from './gemini/index.ts';
+import { opencode } from './opencode/index.ts';
 
-export const agents: Agent[] = [claude, codex];
-
-export function agentOf(kind: string): Agent {
-  const agent = agents.find((each) => each.kind === kind);
-  if (!agent) throw new Error(`this version of Sarkos does not know the agent "${kind}"`);
-  return agent;
-}
+/** The agents that Sarkos knows without being told. */
+export const agents: Agent[] = [claude, codex, gemini, opencode, copilot];

@@ -2,8 +2,8 @@ import { basename } from 'node:path';
 import type { Conversation, Observations } from '../journal/events.ts';
 import { findOnPath, folderState, isExecutable } from '../platform/files.ts';
 import type { Env, Processes } from '../platform/processes.ts';
+import type { Agent } from './agent.ts';
 import { changedCredentials, resumeEnv } from './environment.ts';
-import { agentOf } from './index.ts';
 
 export type Findings = Omit<Observations, 'lowMemory' | 'consent' | 'keepBypass'>;
 
@@ -12,12 +12,12 @@ export type Findings = Omit<Observations, 'lowMemory' | 'consent' | 'keepBypass'
  * With `mayRun`, the agent's program may be asked whether the conversation would start by itself.
  */
 export async function observe(
+  agent: Agent,
   conversation: Conversation,
   fresh: Env,
   processes: Processes,
   { mayRun = true } = {},
 ): Promise<Findings> {
-  const agent = agentOf(conversation.kind);
   const { launch } = conversation;
   // An upgrade of the agent, or of the Node it was installed under, may have moved it.
   const onPath = () =>

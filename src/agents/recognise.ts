@@ -3,26 +3,38 @@ import { basename, resolve } from 'node:path';
 import type { Launch } from '../journal/events.ts';
 import { findOnPath, unlessAbsent } from '../platform/files.ts';
 import type { Process, Processes } from '../platform/processes.ts';
-import type { Agent, Subject } from './agent.ts';
+import { type Agent, NODE, type Subject } from './agent.ts';
 import { captureEnv } from './environment.ts';
 
 export type Match = { agent: Agent; process: Process; command: string; args: string[] };
 
-const INTERPRETER = /^(node(js)?[\d.]*|bun)$/;
 /** Programs that confine what they run in ways that the process itself does not show. */
 const SANDBOXES = new Set(['bwrap', 'firejail', 'nsjail', 'proot', 'landrun', 'sandbox-exec', 'srt', 'nono', 'sudo']);
 
 /** The program that a process runs and its arguments, looking through an interpreter to its script. */
-function commandOf({ argv }: Process): { command: string; args: string[] } {
-  const script = INTERPRETER.test(basename(argv[0] ?? '')) ? argv.findIndex((word, at) => at && word[0] !== '-') : 0;
+function commandOf({ argv }: Process, interpreters = NODE): { command: string; args: string[] } {
+  const isInterpreted = interpreters.some((name) => new RegExp(`^${name}$`).test(basename(argv[0] ?? '')));
+  const script = isInterpreted ? argv.findIndex((word, at) => at && word[0] !== '-') : 0;
   return { command: argv[Math.max(script, 0)] ?? '', args: argv.slice(Math.max(script, 0) + 1) };
 }
 
 /** Says whether a process is an agent's program, whether or not it holds a conversation. */
 export function match(agents: Agent[], process: Process): Match | null {
-  const { command, args } = commandOf(process);
-  const agent = agents.find(({ names }) => names.some((name) => new RegExp(`(^|/)${name}$`).test(command)));
-  return agent ? { agent, process, command, args } : null;
+  for (const agent of agents) {
+    const { command, args } = commandOf(process, agent.interpreters);
+    if (agent.names.some((name) => new RegExp(`(^|/)${name}$`).test(command))) return { agent, process, command, args };
+  }
+  return null;
+}
+
+/** Whether a process descends from the agent that is first in `tree`, and from no agent that this one runs as a tool. */
+export function belongsTo(agents: Agent[], pid: number, tree: Process[]): boolean {
+  const process = tree.find((each) => each.pid === pid);
+  const [outer, ...inner] = process ? ancestorsOf(process, tree).reverse().flatMap((each) => match(agents, each) ?? []) : [];
+  // A launcher's child, or a fork, has the same arguments and is the same agent.
+  const isSame = ({ agent, args, process: { ppid } }: Match) =>
+    agent === outer?.agent && ppid === outer.process.pid && args.join() === outer.args.join();
+  return outer !== undefined && inner.every(isSame);
 }
 
 /**

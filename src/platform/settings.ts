@@ -14,6 +14,21 @@ const words = z.array(z.string(expected('a string')).min(1), expected('a list of
 const table = <S extends z.ZodRawShape>(shape: S) => z.strictObject(shape, expected('a table'));
 const price = z.number(expected('US dollars for a million tokens, 0 or more')).min(0).optional();
 
+const flags = z.array(z.string(expected('a flag')).regex(/^-\S+$/), expected('a list of flags')).default([]);
+const variables = z
+  .array(z.string(expected("a variable's name")).regex(/^[A-Za-z_]\w*$/), expected('a list of names'))
+  .default([]);
+const Declaration = table({
+  enabled: flag(true),
+  program: z.string(expected("a program's name, without its folder")).regex(/^[^/\s]+$/).optional(),
+  resume: words.refine((list) => list.join().includes('{id}'), expected('arguments, with {id} in one')).optional(),
+  keep_flags: flags,
+  keep_options: flags,
+  keep_env: variables,
+  credentials: variables,
+});
+export type Declaration = z.infer<typeof Declaration>;
+
 const Settings = z.strictObject({
   shell: z.string(expected('the full path of a shell')).startsWith('/').optional(),
   scrollback: whole(0, 1_000_000).default(10_000),
@@ -29,6 +44,9 @@ const Settings = z.strictObject({
     rerun: words.default([]),
     min_free_memory_mb: whole(0, 1 << 30).optional(),
   }).prefault({}),
+  agents: z
+    .record(z.string().regex(/^[a-z][\w-]{0,39}$/), Declaration, expected('a table, named with a lower-case word'))
+    .default({}),
   prices: z
     .record(z.string(), table({ input: price, cached: price, cache_write: price, output: price }), expected('a table'))
     .default({}),

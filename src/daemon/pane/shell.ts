@@ -1,9 +1,9 @@
 import { userInfo } from 'node:os';
 import { basename, join } from 'node:path';
-import { agents } from '../../agents/index.ts';
 import { isExecutable } from '../../platform/files.ts';
 import type { Paths } from '../../platform/paths.ts';
 import type { Env } from '../../platform/processes.ts';
+import type { Daemon } from '../daemon.ts';
 
 /** What a fresh terminal inherits from the user's login. Nothing else of the daemon's environment reaches a pane. */
 const INHERITED =
@@ -60,7 +60,9 @@ export function loginEnv({ env }: Origin): Record<string, string> {
 }
 
 /** The command line and environment of a pane's shell. */
-export function shellCommand(options: ShellOptions, paths: Paths, origin: Origin, session: Record<string, string>) {
+export function shellCommand(options: ShellOptions, daemon: Pick<Daemon, 'paths' | 'origin' | 'session' | 'roster'>) {
+  const { paths, origin, roster } = daemon;
+  const session = daemon.session.env;
   const { pane, shell, folder, launch } = options;
   const env: Record<string, string> = {
     ...loginEnv(origin),
@@ -69,7 +71,7 @@ export function shellCommand(options: ShellOptions, paths: Paths, origin: Origin
     ...Object.fromEntries(Object.entries(session).map(([name, value]) => [`SARKOS_GAVE_${name}`, value])),
     ...Object.assign(
       {},
-      ...agents.map((agent) => agent.paneEnv({ hooks: paths.hooks, sideFile: sideFileOf(paths, pane) })),
+      ...roster.followed.map((agent) => agent.paneEnv({ hooks: paths.hooks, sideFile: sideFileOf(paths, pane) })),
     ),
     SHELL: shell,
     PWD: folder,

@@ -19,9 +19,11 @@ export async function forecast(daemon: Daemon): Promise<Forecast> {
   const holders = new Map<string | null, string>();
 
   const stepOf = async (pane: Pane, agent: Conversation): Promise<Step> => {
+    const resumer = daemon.roster.lookUp(agent.kind);
+    if (typeof resumer === 'string') return { action: 'hold', reason: resumer };
     const { env } = await probe((await folderState(agent.launch.cwd)) === 'present' ? agent.launch.cwd : '/');
     if (!env) return { action: 'hold', reason: 'it would wait for the rc files, which did not finish' };
-    const found = await observe(agent, env, processes);
+    const found = await observe(resumer, agent, env, processes);
     const liveIn = (agent.sessionId && holders.get(agent.sessionId)) || null;
     holders.set(agent.sessionId, liveIn ?? `pane ${pane.id}`);
     const keepBypass = settings.restore.keep_bypass;

@@ -1,5 +1,4 @@
 import { randomUUID } from 'node:crypto';
-import { agents } from '../../agents/index.ts';
 import { findOnPath } from '../../platform/files.ts';
 import { type Env, signal } from '../../platform/processes.ts';
 import { run } from '../../platform/run.ts';
@@ -13,10 +12,10 @@ const DEVICE_QUERY = /\x1b\[0?c/;
 
 /** Starts a shell as a pane would, to learn the environment that its rc files make. `env` is null if they never end. */
 export async function freshEnv(daemon: Daemon, folder: string) {
-  const { paths, origin, restorer } = daemon;
+  const { restorer, roster } = daemon;
   const pane = `probe-${randomUUID()}`;
-  const shell = chooseShell(daemon.settings.shell, origin.env);
-  const command = shellCommand({ pane, shell, folder, launch: 'exec' }, paths, origin, daemon.session.env);
+  const shell = chooseShell(daemon.settings.shell, daemon.origin.env);
+  const command = shellCommand({ pane, shell, folder, launch: 'exec' }, daemon);
   const answer = (bytes: Buffer) => DEVICE_QUERY.test(bytes.toString('latin1')) && pty.write(Buffer.from('\x1b[?1;2c'));
   const pty: Pty = new Pty({ ...command, cwd: folder, cols: 80, rows: 24 }, { data: answer, exit: () => settle(null) });
   let settle = (_env: Env | null) => {};
@@ -32,10 +31,10 @@ export async function freshEnv(daemon: Daemon, folder: string) {
   restorer.probes.delete(pane);
   pty.close();
 
-  /** What each agent on that shell's PATH says its version is. */
+  /** What each built-in agent on that shell's PATH says its version is. */
   const versions = () =>
     Promise.all(
-      agents.map(async ({ kind, testedVersion }) => {
+      roster.followed.flatMap(({ kind, testedVersion }) => (testedVersion ? { kind, testedVersion } : [])).map(async ({ kind, testedVersion }) => {
         const [program] = findOnPath(kind, env?.PATH);
         const printed = program && env ? (await run(program, ['--version'], { env })).stdout : '';
         return { kind, version: /\d+(\.\d+)+/.exec(printed)?.[0] ?? null, testedVersion };

@@ -1,6 +1,5 @@
 import { totalmem } from 'node:os';
 import { resumeEnv } from '../../agents/environment.ts';
-import { agentOf } from '../../agents/index.ts';
 import { observe } from '../../agents/observe.ts';
 import type { Observations, Step } from '../../journal/events.ts';
 import { messageOf } from '../../platform/files.ts';
@@ -23,10 +22,12 @@ async function isMemoryLow({ machine, settings }: Daemon): Promise<boolean> {
 
 async function decide(daemon: Daemon, id: string, record: AgentRecord, env: Env, wish: Wish): Promise<() => Decision> {
   const { processes, recorder, settings } = daemon;
+  const agent = daemon.roster.lookUp(record.kind);
+  if (typeof agent === 'string') return () => ({ step: { action: 'hold', reason: agent }, observed: {} });
   // If only the daemon crashed, the old process may have outlived its terminal. It must not be doubled.
   const survivor =
     record.process && daemon.sameBoot && !(await endProcess(record.process, processes, { patient: true }));
-  const found = await observe(record, env, processes, { mayRun: wish.consent === 'none' });
+  const found = await observe(agent, record, env, processes, { mayRun: wish.consent === 'none' });
   const lowMemory = wish.atBoot && (await isMemoryLow(daemon));
   return () => {
     const pane = recorder.pane(id);
@@ -36,7 +37,6 @@ async function decide(daemon: Daemon, id: string, record: AgentRecord, env: Env,
     const step = planAgent(id, record, observed);
     if (step.action !== 'resume' && step.action !== 'fresh') return { step, observed };
 
-    const agent = agentOf(record.kind);
     const bypass = observed.bypass ? (observed.keepBypass ? 'keep' : 'remove') : 'none';
     const argv = [observed.program ?? '', ...agent.resume(record, { fresh: step.action === 'fresh', bypass })];
     const changes = resumeEnv(agent, record.launch);

@@ -1,4 +1,3 @@
-import { agents } from '../../agents/index.ts';
 import type { Conversation, Place } from '../../journal/events.ts';
 import { nextPaneId } from '../../projector/manifest/manifest.ts';
 import type { ImportedTab, Results } from '../../protocol/requests.ts';
@@ -40,7 +39,7 @@ function recordTab(daemon: Daemon, tab: ImportedTab, folder: string, report: Rep
       output.record({ type: 'pane.resized', pane, ...size });
       output.read(Buffer.from(data));
     }
-    const known = agent && agents.some(({ kind }) => kind === agent.kind) ? agent : null;
+    const known = agent && daemon.roster.known.some(({ kind }) => kind === agent.kind) ? agent : null;
     if (known) recorder.record({ type: 'agent.adopted', pane, conversation: conversationFrom(known) });
     else if (agent) report.notes.push(`${pane} is a shell: Sarkos cannot resume ${agent.kind} ${agent.sessionId}`);
     const held = { kind: known?.kind ?? null, sessionId: known?.sessionId ?? null };
