@@ -1,4 +1,4 @@
-import type { Conversation, Identity, Launch } from '../journal/events.ts';
+import type { Activity, Conversation, Identity, Launch } from '../journal/events.ts';
 import type { Env, Process, Processes } from '../platform/processes.ts';
 import type { Jobs } from './jobs.ts';
 import type { Transcripts } from './steps.ts';
@@ -34,6 +34,11 @@ export type Hook = { name: string; source: string; sessionId: string };
 export interface Tracker {
   /** Null while there is nothing to go on. `isUp` says that the agent has reported a status other than a dialog. */
   identify(title: string, isUp: boolean): Promise<Sighting | null>;
+  /**
+   * For an agent that sends no status reports: what it is doing as of the last `identify`.
+   * Where this is undefined, it counts as running while it prints.
+   */
+  activity?(title: string): Activity | undefined;
   hear?(hook: Hook): void;
   /** The agent's own account of why it ended. Call once its process is gone. */
   lastWord(): 'quit' | 'none' | 'mute';
@@ -48,13 +53,17 @@ export type Inspection = {
   bypass: boolean;
 };
 
+export const NODE = ['node(js)?[\\d.]*', 'bun'];
+
 /** All that Sarkos knows of one kind of agent. */
 export interface Agent {
   kind: string;
-  /** The version that Sarkos's tests run. */
-  testedVersion: string;
+  /** The version that Sarkos's tests run. A declared agent has none. */
+  testedVersion?: string;
   /** Patterns for how its program's path ends in a command line. */
   names: string[];
+  /** Patterns for the programs that may run it as a script, if not `NODE`. */
+  interpreters?: string[];
   /** Variables that choose its account, provider or data folder. They are stored, and set again on a resume. */
   carried: string[];
   /** Variables that hold credentials. Only a digest is stored. */

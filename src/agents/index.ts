@@ -7,3 +7,5 @@ import { opencode } from './opencode/index.ts';
 
 /** The agents that Sarkos knows without being told. */
 export const agents: Agent[] = [claude, codex, gemini, opencode, copilot];
+
+export const builtIn = (kind: string): Agent | undefined => agents.find((agent) => agent.kind === kind);

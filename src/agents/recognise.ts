@@ -30,7 +30,11 @@ export function match(agents: Agent[], process: Process): Match | null {
 /** Whether a process descends from the agent that is first in `tree`, and from no agent that this one runs as a tool. */
 export function belongsTo(agents: Agent[], pid: number, tree: Process[]): boolean {
   const process = tree.find((each) => each.pid === pid);
-  const [outer, ...inner] = process ? ancestorsOf(process, tree).reverse().flatMap((each) => match(agents, each) ?? []) : [];
+  const [outer, ...inner] = process
+    ? ancestorsOf(process, tree)
+        .reverse()
+        .flatMap((each) => match(agents, each) ?? [])
+    : [];
   // A launcher's child, or a fork, has the same arguments and is the same agent.
   const isSame = ({ agent, args, process: { ppid } }: Match) =>
     agent === outer?.agent && ppid === outer.process.pid && args.join() === outer.args.join();

@@ -1,7 +1,7 @@
 import type { Settings } from '../platform/settings.ts';
 import type { Agent } from './agent.ts';
 import { declared } from './declared/index.ts';
-import { agents } from './index.ts';
+import { agents, builtIn } from './index.ts';
 
 /** The agents as the settings have them. */
 export type Roster = {
@@ -17,7 +17,7 @@ export function rosterOf(settings: Settings['agents']): Roster {
   const known = [...agents];
   const problems: string[] = [];
   for (const [kind, { program, resume, ...rest }] of Object.entries(settings)) {
-    if (agents.some((agent) => agent.kind === kind)) {
+    if (builtIn(kind)) {
       if (program || resume) problems.push(`agents.${kind}: this agent is built in, and takes only "enabled"`);
     } else if (program && resume) known.push(declared(kind, { ...rest, program, resume }));
     else problems.push(`agents.${kind}: expected both "program" and "resume"`);

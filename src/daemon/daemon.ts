@@ -1,4 +1,5 @@
 import { type Observable, Subject } from 'rxjs';
+import { type Roster, rosterOf } from '../agents/roster.ts';
 import type { Machine } from '../platform/machine.ts';
 import type { Paths } from '../platform/paths.ts';
 import type { Processes } from '../platform/processes.ts';
@@ -40,6 +41,7 @@ export class Daemon {
   readonly machine: Machine;
   readonly processes: Processes;
   readonly settings: Settings;
+  readonly roster: Roster;
   readonly problems: string[];
   readonly log: Log;
   readonly replay: ReplayThread;
@@ -68,6 +70,8 @@ export class Daemon {
     this.processes = surroundings.machine.processes;
     this.settings = surroundings.settings;
     this.problems = surroundings.problems;
+    this.roster = rosterOf(this.settings.agents);
+    this.problems.push(...this.roster.problems.map((problem) => `${this.paths.config}: ${problem}`));
     this.log = surroundings.log;
     this.replay = new ReplayThread(recorder, this.settings.scrollback, this.log);
     this.reports = new Reports(this.paths.run, this.log);

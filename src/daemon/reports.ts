@@ -1,7 +1,7 @@
 import { type FSWatcher, mkdirSync, readdirSync, readFileSync, rmSync, statSync, watch } from 'node:fs';
 import { join } from 'node:path';
 import type { Hook } from '../agents/agent.ts';
-import { agents } from '../agents/index.ts';
+import { builtIn } from '../agents/index.ts';
 import { parseJson, unlessAbsent } from '../platform/files.ts';
 import type { Log } from './log.ts';
 
@@ -45,8 +45,8 @@ export class Reports {
       const stats = unlessAbsent(() => statSync(path));
       const text = stats?.isFile() && stats.size <= MAX_BYTES ? unlessAbsent(() => readFileSync(path, 'utf8')) : null;
       rmSync(path, { force: true, recursive: true });
-      const [pane = '', kind, pid, unique] = name.split('.');
-      const hook = agents.find((agent) => agent.kind === kind)?.readHook?.(parseJson(text));
+      const [pane = '', kind = '', pid, unique] = name.split('.');
+      const hook = builtIn(kind)?.readHook?.(parseJson(text));
       if (!hook) this.log(`a malformed hook report for ${pane} was ignored`);
       return hook ? { pane, pid: Number(pid), hook, time: stats?.mtimeMs ?? 0, unique: Number(unique) } : [];
     });

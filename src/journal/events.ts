@@ -200,7 +200,14 @@ const control = [
   ...arrangements,
   fact('terminal.colors', Colors.shape),
 
-  fact('process.started', { pane, pid, argv: z.array(z.string()), cwd: z.string() }),
+  fact('process.started', {
+    pane,
+    pid,
+    argv: z.array(z.string()),
+    cwd: z.string(),
+    /** Set where the program is an agent that the settings have turned off. */
+    agent: z.string().optional(),
+  }),
   fact('process.exited', { pane, pid, status: z.number().nullable(), act: Act.nullable() }),
 
   fact('hook', { pane, pid, name: z.string(), source: z.string(), sessionId: z.string() }),

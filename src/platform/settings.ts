@@ -20,7 +20,10 @@ const variables = z
   .default([]);
 const Declaration = table({
   enabled: flag(true),
-  program: z.string(expected("a program's name, without its folder")).regex(/^[^/\s]+$/).optional(),
+  program: z
+    .string(expected("a program's name, without its folder"))
+    .regex(/^[^/\s]+$/)
+    .optional(),
   resume: words.refine((list) => list.join().includes('{id}'), expected('arguments, with {id} in one')).optional(),
   keep_flags: flags,
   keep_options: flags,

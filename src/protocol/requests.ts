@@ -122,6 +122,8 @@ export const requests = {
   /** The agent and display of a login. They are never journaled. */
   session: z.object({ env: z.record(text(100), text(4096)), remote: z.boolean() }),
   moveWindow: z.object({ window, workspace: folder }),
+  /** From a declared agent, or its hook: the conversation that it holds. */
+  report: z.object({ pane, pid: z.int(), sessionId: z.string() }),
   /** From the launch hook, with the environment that the rc files made. It is looked at, and never stored. */
   launch: z.object({ pane, pid: z.int(), env: z.record(z.string(), z.string().optional()) }),
 };
@@ -210,6 +212,7 @@ export type Results = {
   capture: string;
   session: null;
   moveWindow: null;
+  report: Done;
   launch: { note?: string; run?: Run };
 };
 

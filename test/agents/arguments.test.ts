@@ -2,7 +2,7 @@ import { execFileSync } from 'node:child_process';
 import { describe, expect, test } from 'vitest';
 import * as claude from '../../src/agents/claude/arguments.ts';
 import * as codex from '../../src/agents/codex/arguments.ts';
-import { agentOf } from '../../src/agents/index.ts';
+import { builtIn } from '../../src/agents/index.ts';
 import { KINDS, PROGRAMS } from '../world/agent-world.ts';
 import { World } from '../world/world.ts';
 
@@ -25,7 +25,7 @@ describe.each(KINDS)('%s', (kind) => {
     expect(listed.flatMap((name) => name.split('|')).filter((name) => !COMMANDS.includes(name))).toEqual(
       kind === 'codex' ? ['resume', 'fork'] : [],
     );
-    expect(print('--version')).toContain(agentOf(kind).testedVersion);
+    expect(print('--version')).toContain(builtIn(kind)?.testedVersion);
   });
 });
 

@@ -49,7 +49,8 @@ function plan({ messages = [], tools = [] }) {
     (b) => b.type === 'tool_result' || (b.type === 'text' && !b.text.startsWith('<system-reminder>')),
   );
   if (last?.type === 'tool_result') return { text: 'Tool finished.' };
-  const text = last?.text ?? '';
+  // Copilot CLI puts the time before the prompt.
+  const text = (last?.text ?? '').replace(/^<current_datetime>.*\s*/, '');
   const [, verb, rest] = /^(\w+:?) (.*)/s.exec(text) ?? [];
   if (verb === 'BASH:') return { tool: 'Bash', input: { command: rest, description: 'Run a command' } };
   if (verb === 'BGBASH:')

@@ -24,15 +24,18 @@ export class AgentWorld extends World {
   private readonly said: string[] = [];
 
   static async create(options?: WorldOptions): Promise<AgentWorld> {
-    const world = new AgentWorld(options);
-    const [claude, codex] = await Promise.all([Model.start('claude', world.root), Model.start('codex', world.root)]);
+    return new AgentWorld(options).start();
+  }
+
+  protected async start(): Promise<this> {
+    const [claude, codex] = await Promise.all([Model.start('claude', this.root), Model.start('codex', this.root)]);
     onTestFinished(() => {
       claude.stop();
       codex.stop();
     });
-    world.models = { claude, codex };
-    world.install();
-    return world;
+    this.models = { claude, codex };
+    this.install();
+    return this;
   }
 
   /** Sets both agents up, in their usual folders or the given ones, to trust these projects. */
@@ -83,12 +86,17 @@ export class AgentWorld extends World {
     await expect.poll(() => this.agent(pane)).toMatchObject({ status: 'idle', sessionId: expect.any(String) });
   }
 
+  /** Types a line at an agent. */
+  async submit(pane: string, text: string): Promise<void> {
+    await this.type(pane, text);
+  }
+
   /** Sends a prompt, by default one that no other has, and waits for the end of the turn. Returns the prompt. */
   async say(pane: string, prompt = `word-${randomUUID().slice(0, 8)}`): Promise<string> {
-    const kind = (await this.agent(pane))?.kind as Kind;
+    const model = await this.modelOf(pane);
     if (prompt.startsWith('word-')) this.said.push(prompt);
-    await this.type(pane, prompt);
-    await expect.poll(() => this.models[kind].turnWith(JSON.stringify(prompt).slice(1, -1))).toBeDefined();
+    await this.submit(pane, prompt);
+    await expect.poll(() => model.turnWith(JSON.stringify(prompt).slice(1, -1))).toBeDefined();
     await this.reaches(pane, 'idle');
     return prompt;
   }
@@ -96,7 +104,7 @@ export class AgentWorld extends World {
   /** Types a command that changes the conversation, and waits until Sarkos has seen the change. */
   async switchWith(pane: string, command: string): Promise<void> {
     const before = (await this.agent(pane))?.sessionId;
-    await this.type(pane, command);
+    await this.submit(pane, command);
     await expect.poll(async () => (await this.agent(pane))?.sessionId ?? before).not.toBe(before);
   }
 
@@ -112,7 +120,7 @@ export class AgentWorld extends World {
   async holds(pane: string, ...prompts: string[]): Promise<string> {
     const earlier = [...this.said];
     const probe = await this.say(pane);
-    const request = this.models[(await this.agent(pane))?.kind as Kind].turnWith(probe) ?? '';
+    const request = (await this.modelOf(pane)).turnWith(probe) ?? '';
     expect(earlier.filter((prompt) => request.includes(prompt)).sort()).toEqual(prompts.toSorted());
     this.said.pop();
     return request;
@@ -126,6 +134,10 @@ export class AgentWorld extends World {
     await this.sarkos('start');
     for (const pane of panes) await this.comesBack(pane);
     expect(this.calls()).toBe(calls);
+  }
+
+  protected async modelOf(pane: string): Promise<Model> {
+    return this.models[(await this.agent(pane))?.kind as Kind];
   }
 
   private install(): void {

@@ -4,7 +4,7 @@ import { existsSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 
 export type Kind = 'claude' | 'codex';
-const SCRIPTS = { claude: 'anthropic-messages.mjs', codex: 'openai-responses.mjs' };
+const SCRIPTS = { claude: 'anthropic-messages.mjs', codex: 'openai-responses.mjs', gemini: 'gemini-content.mjs' };
 
 /** A stand-in model server on loopback. Its request log is the judge of what an agent holds. */
 export class Model {
@@ -14,7 +14,7 @@ export class Model {
     readonly url: string,
   ) {}
 
-  static async start(kind: Kind, folder: string): Promise<Model> {
+  static async start(kind: keyof typeof SCRIPTS, folder: string): Promise<Model> {
     const log = join(folder, `${kind}-requests.jsonl`);
     const script = join(import.meta.dirname, '../mocks', SCRIPTS[kind]);
     const child = spawn(process.execPath, [script, '0', log], {

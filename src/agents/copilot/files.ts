@@ -38,7 +38,12 @@ export class Transcript {
   }
 
   async read(): Promise<this> {
-    this.offset = await readRecords(this.path, WANTED, (record) => this.note(Event.safeParse(record).data), this.offset);
+    this.offset = await readRecords(
+      this.path,
+      WANTED,
+      (record) => this.note(Event.safeParse(record).data),
+      this.offset,
+    );
     return this;
   }
 

@@ -64,11 +64,18 @@ export function track({ process, args, env, launch, processes, sideFile }: Subje
         chat.prompted = (await readChat(chat.path)).prompted;
         readAt = now;
       }
-      return { identity: { sessionId: chat.id, candidates: null, saved: chat.prompted, title: chat.summary }, source, cwd };
+      return {
+        identity: { sessionId: chat.id, candidates: null, saved: chat.prompted, title: chat.summary },
+        source,
+        cwd,
+      };
     },
 
-    // Its title reads "Ready" behind the dialogs that come before a conversation, too.
-    activity: (title) => (settled.chats.length ? MARKS[title.charAt(0)] : undefined),
+    activity(title) {
+      const activity = MARKS[title.charAt(0)];
+      // It is not ready until it has a conversation, whatever its title says.
+      return activity === 'idle' && !settled.chats.length ? undefined : activity;
+    },
     lastWord: () => 'mute',
     close: () => rmSync(stamp, { force: true }),
   };

@@ -23,7 +23,11 @@ export function track({ process, sideFile }: Subject): Tracker {
       if (!view) return { identity: oneOf([]), source: 'the silence of its plugin' };
       const { sessionId, cwd } = view;
       const name = /^OC \| (.*)/.exec(title)?.[1] ?? '';
-      return { identity: { sessionId, candidates: null, saved: sessionId !== null, title: name }, source: 'its plugin', cwd };
+      return {
+        identity: { sessionId, candidates: null, saved: sessionId !== null, title: name },
+        source: 'its plugin',
+        cwd,
+      };
     },
     activity: () => view?.activity,
     lastWord: () => 'mute',

@@ -1,6 +1,6 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { Subject } from '../../agents/agent.ts';
-import { agentOf } from '../../agents/index.ts';
+import { builtIn } from '../../agents/index.ts';
 import { type LogPart, type RunningJob, unwrap } from '../../agents/jobs.ts';
 import { gist } from '../../agents/steps.ts';
 import type { JobSource } from '../../journal/events.ts';
@@ -28,7 +28,7 @@ export class Jobs {
   async sighted(pane: string, kind: string, sessionId: string, subject: Subject, sighted: Sighted): Promise<void> {
     const { recorder } = this.daemon;
     const { key, transcript, offset, isNew } = sighted;
-    const running = (await agentOf(kind).jobs?.attach(sighted, sessionId, subject)) ?? null;
+    const running = (await builtIn(kind)?.jobs?.attach(sighted, sessionId, subject)) ?? null;
     const owner = recorder.pane(pane);
     const known = owner && jobsOf(owner).find(({ source }) => source.key === key);
     if (!owner || this.daemon.stopping || this.followed.has(known?.id ?? '') || !(running || (isNew && !known))) {
@@ -83,7 +83,7 @@ export class Jobs {
     const { kind, source } = this.find(id);
     const output = this.followed.get(id)?.running?.output;
     let from = 0;
-    const stored = (offset: number) => agentOf(kind).jobs?.stored(source, offset);
+    const stored = (offset: number) => builtIn(kind)?.jobs?.stored(source, offset);
     return async () => {
       const isLast = !this.followed.has(id);
       let part: LogPart | null | undefined = output ? output(from) : await stored(from);
@@ -109,7 +109,7 @@ export class Jobs {
     const exitCode = async () => {
       for (const ms of EXIT_CODE_WAITS_MS) {
         await sleep(ms);
-        const code = (await agentOf(job.kind).jobs?.stored(job.source, 0))?.exitCode ?? null;
+        const code = (await builtIn(job.kind)?.jobs?.stored(job.source, 0))?.exitCode ?? null;
         if (code !== null || each.byUser) return code;
       }
       return null;

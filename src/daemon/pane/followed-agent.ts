@@ -88,7 +88,7 @@ export class FollowedAgent {
 
   /** Whether its activity has to be inferred, because it has reported none. */
   get isSilent(): boolean {
-    return !this.hasReported && !this.isUp;
+    return !this.hasReported && (!this.isUp || (this.isWorking && this.tracker.activity !== undefined));
   }
 
   report(state: Reported): void {
@@ -101,10 +101,15 @@ export class FollowedAgent {
   }
 
   /** Codex reports nothing from its start-up dialogs. An agent that has stopped drawing and names no conversation is in one. */
-  infer(quietMs: number): void {
+  infer(quietMs: number, title: string): void {
     const age = performance.now() - this.seenAt;
     const settled = age > SURELY_STARTED_MS || (age > STARTED_MS && quietMs > QUIET_MS);
-    if (this.isSilent && settled) this.record(this.isNamed ? 'idle' : 'waiting');
+    if (this.hasReported) return;
+    const seen = this.tracker.activity?.(title);
+    if (seen) this.record(seen === 'idle' && (this.isWorking || this.reported === 'done') ? 'done' : seen);
+    else if (!settled && !this.isUp) return;
+    else if (this.tracker.activity) this.record(quietMs > QUIET_MS ? 'idle' : 'running');
+    else if (!this.isUp) this.record(this.isNamed ? 'idle' : 'waiting');
   }
 
   private record(reported: Reported): void {

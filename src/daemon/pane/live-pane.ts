@@ -57,12 +57,7 @@ export class LivePane {
     if (!pane) return;
     const { cols, rows } = pane;
     const shell = chooseShell(daemon.settings.shell, daemon.origin.env);
-    const command = shellCommand(
-      { pane: id, shell, folder: pane.cwd, launch },
-      daemon.paths,
-      daemon.origin,
-      daemon.session.env,
-    );
+    const command = shellCommand({ pane: id, shell, folder: pane.cwd, launch }, daemon);
     if (launch === 'job') this.flags.raise('launch');
     const pty = new Pty(
       { ...command, cwd, cols, rows },

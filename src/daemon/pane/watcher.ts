@@ -1,8 +1,7 @@
 import { realpath } from 'node:fs/promises';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { join } from 'shlex';
-import { agents } from '../../agents/index.ts';
-import { describe, outermost } from '../../agents/recognise.ts';
+import { describe, type Match, outermost } from '../../agents/recognise.ts';
 import type { Act } from '../../journal/events.ts';
 import { absent } from '../../platform/files.ts';
 import type { Process } from '../../platform/processes.ts';
@@ -36,6 +35,7 @@ export class Watcher {
   /** The pane's agent is the last. Those before it were suspended when it started. */
   private followed: FollowedAgent[] = [];
   private program: Process | null = null;
+  private unfollowed = 0;
   private programsSinceAct = 0;
   private unrecorded = { pid: 0, since: 0 };
   private status: number | null = null;
@@ -55,7 +55,7 @@ export class Watcher {
     private readonly pane: string,
     private readonly pid: number,
     private readonly startedIn: string,
-    private readonly daemon: Pick<Daemon, 'recorder' | 'processes' | 'paths' | 'log' | 'reports' | 'jobs'>,
+    private readonly daemon: Pick<Daemon, 'recorder' | 'processes' | 'paths' | 'log' | 'reports' | 'roster' | 'jobs'>,
   ) {}
 
   get agent(): FollowedAgent | undefined {
@@ -156,7 +156,7 @@ export class Watcher {
     // A shell without hooks runs the launch with no job control, in its own process group.
     if (this.launchPid && !(await processes.get(this.launchPid))) this.launchPid = null;
     const sharesGroup = this.launchPid !== null && (await processes.get(this.launchPid))?.pgid === shell.pgid;
-    const replaced = sharesGroup || outermost(agents, [shell]).length > 0;
+    const replaced = sharesGroup || outermost(this.daemon.roster.known, [shell]).length > 0;
     this.atShell = shell.tpgid === shell.pid && !replaced;
     await this.noteExits(shell);
     if (this.atShell) await this.noteCwd();
@@ -166,7 +166,7 @@ export class Watcher {
     if (this.earlyActivity && agent?.process.pgid === shell.tpgid) agent.report(this.earlyActivity);
     if (agent) this.earlyActivity = undefined;
     await agent?.identify(this.title);
-    agent?.infer(performance.now() - this.outputAt);
+    agent?.infer(performance.now() - this.outputAt, this.title);
     if (agent?.isSilent || agent?.hasSubagents) this.lookIn(SETTLED_MS);
   }
 
@@ -213,12 +213,13 @@ export class Watcher {
   }
 
   private async noteJob(shell: Process): Promise<void> {
-    const { processes, recorder, paths } = this.daemon;
+    const { processes, recorder, paths, roster } = this.daemon;
     const tree = [shell, ...(await processes.descendants(shell.pid))];
     const job = tree.filter(({ pgid }) => pgid === shell.tpgid);
-    const found = outermost(agents, tree).find(({ process }) => job.includes(process));
+    const found = outermost(roster.known, tree).find(({ process }) => job.includes(process));
     await this.noteCwd();
     if (!found) return this.noteProgram(shell, job);
+    if (!roster.followed.includes(found.agent)) return this.noteUnfollowed(found);
 
     let agent = this.followed.find(({ process }) => process.pid === found.process.pid);
     if (!agent) {
@@ -238,6 +239,16 @@ export class Watcher {
     const resuming = recorder.pane(this.pane)?.agent?.state === 'launching';
     agent.announce(resuming && found.process.pid === this.launchPid);
     this.expect();
+  }
+
+  /** An agent that is turned off is a program whose command line is not kept: that may hold a prompt. */
+  private noteUnfollowed({ agent, process }: Match): void {
+    if (this.unfollowed === process.pid && this.program) return;
+    this.program = process;
+    this.unfollowed = process.pid;
+    this.status = null;
+    const { pane, startedIn: cwd } = this;
+    this.daemon.recorder.record({ type: 'process.started', pane, pid: process.pid, argv: [], cwd, agent: agent.kind });
   }
 
   private async noteProgram(shell: Process, job: Process[]): Promise<void> {

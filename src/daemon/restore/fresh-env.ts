@@ -34,11 +34,13 @@ export async function freshEnv(daemon: Daemon, folder: string) {
   /** What each built-in agent on that shell's PATH says its version is. */
   const versions = () =>
     Promise.all(
-      roster.followed.flatMap(({ kind, testedVersion }) => (testedVersion ? { kind, testedVersion } : [])).map(async ({ kind, testedVersion }) => {
-        const [program] = findOnPath(kind, env?.PATH);
-        const printed = program && env ? (await run(program, ['--version'], { env })).stdout : '';
-        return { kind, version: /\d+(\.\d+)+/.exec(printed)?.[0] ?? null, testedVersion };
-      }),
+      roster.followed
+        .flatMap(({ kind, testedVersion }) => (testedVersion ? { kind, testedVersion } : []))
+        .map(async ({ kind, testedVersion }) => {
+          const [program] = findOnPath(kind, env?.PATH);
+          const printed = program && env ? (await run(program, ['--version'], { env })).stdout : '';
+          return { kind, version: /\d+(\.\d+)+/.exec(printed)?.[0] ?? null, testedVersion };
+        }),
     );
   return { shell, env, versions };
 }

@@ -1,5 +1,5 @@
 import { stat, utimes } from 'node:fs/promises';
-import { agents } from '../../agents/index.ts';
+import { builtIn } from '../../agents/index.ts';
 import { absent } from '../../platform/files.ts';
 import type { Daemon } from '../daemon.ts';
 
@@ -19,7 +19,7 @@ export async function keepTranscripts({ recorder, origin, log }: Daemon): Promis
     if (!agent?.saved) continue;
     const env = { HOME: origin.env.HOME, ...agent.launch.env };
     await Promise.resolve()
-      .then(() => agents.find(({ kind }) => kind === agent.kind)?.expiringFile?.(agent, env))
+      .then(() => builtIn(agent.kind)?.expiringFile?.(agent, env))
       .then(touch)
       .catch((error) => log(`the transcript of ${id} could not be kept fresh`, error));
   }

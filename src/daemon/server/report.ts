@@ -1,3 +1,4 @@
+import { builtIn } from '../../agents/index.ts';
 import { belongsTo } from '../../agents/recognise.ts';
 import type { Daemon } from '../daemon.ts';
 import { acknowledge } from './changes.ts';
@@ -13,7 +14,7 @@ export const reportHandlers = (daemon: Daemon) =>
       const watcher = daemon.panes.get(pane)?.running?.watcher;
       await watcher?.look();
       const followed = watcher?.agent;
-      if (!followed || followed.agent.testedVersion) {
+      if (!followed || builtIn(followed.agent.kind)) {
         throw new Error(`no declared agent is running in ${pane}: declare it under [agents] in the settings`);
       }
       const { process } = followed;

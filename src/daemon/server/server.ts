@@ -10,6 +10,7 @@ import { importHandlers } from './import.ts';
 import { jobHandlers } from './jobs.ts';
 import { layoutHandlers } from './layout.ts';
 import { recoveryHandlers } from './recovery.ts';
+import { reportHandlers } from './report.ts';
 import { terminalHandlers } from './terminal.ts';
 import { topics } from './topics.ts';
 
@@ -21,6 +22,7 @@ export async function serve(
 ): Promise<Server> {
   const { recorder, paths, version } = daemon;
   const handlers: Handlers = {
+    ...reportHandlers(daemon),
     ...importHandlers(daemon),
     ...jobHandlers(daemon),
     ...layoutHandlers(daemon),

@@ -8,6 +8,7 @@ import { addJobCommands } from './commands/jobs.ts';
 import { addJournalCommands } from './commands/journal.ts';
 import { addPaneCommands } from './commands/panes.ts';
 import { addRecoveryCommands } from './commands/recovery.ts';
+import { addReportCommand } from './commands/report.ts';
 import { addTerminalCommands } from './commands/terminal.ts';
 import { addUsageCommands } from './commands/usage.ts';
 import { addWaitCommand } from './commands/wait.ts';
@@ -39,6 +40,7 @@ addWaitCommand(program);
 addJobCommands(program);
 addUsageCommands(program);
 addRecoveryCommands(program);
+addReportCommand(program);
 addJournalCommands(program);
 addCompletionCommands(program);
 

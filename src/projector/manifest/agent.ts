@@ -7,6 +7,9 @@ export type Change = { pane: Pane; ended?: PastConversation['ending'] };
 
 export const RESUMED = 'resumed after restart';
 
+/** A command that started an agent is never run again: it may hold a prompt. */
+export const NO_COMMAND = { command: null, rerun: false };
+
 const recordOf = (conversation: Conversation, state: AgentRecord['state']): AgentRecord => ({
   ...conversation,
   state,
@@ -43,8 +46,7 @@ function started(pane: Pane, { pid, started, kind, launch, bySarkos }: EventOf<'
     return update(pane, agent, { state: 'live', process, launch, activity: 'starting', unconfirmed: true });
   }
   const fresh = recordOf({ kind, launch, sessionId: null, candidates: null, saved: false, title: '' }, 'live');
-  // A command that started an agent is never run again: it may hold a prompt.
-  const plain = { command: null, rerun: false, program: null, restore: null };
+  const plain = { ...NO_COMMAND, program: null, restore: null };
   return { pane: { ...pane, ...plain, agent: { ...fresh, process } }, ended: 'replaced' };
 }
 

@@ -1,6 +1,6 @@
 import type { Event, EventOf } from '../../journal/events.ts';
 import { redactManifest } from '../redact.ts';
-import { afterBoot, type Change, evolveAgent } from './agent.ts';
+import { afterBoot, type Change, evolveAgent, NO_COMMAND } from './agent.ts';
 import { userExitedShell, wasCutOff } from './evidence.ts';
 import { evolveJobs } from './jobs.ts';
 import { withoutPane, withPane } from './layout.ts';
@@ -64,7 +64,11 @@ function evolvePane(pane: Pane, event: Event): Pane {
     case 'layout.renamed':
       return { ...pane, name: event.name };
     case 'process.started':
-      return { ...pane, program: { pid: event.pid, argv: event.argv, cwd: event.cwd, running: true } };
+      return {
+        ...pane,
+        ...(event.agent && NO_COMMAND),
+        program: { pid: event.pid, argv: event.argv, cwd: event.cwd, running: true },
+      };
     case 'process.exited':
       if (pane.program?.pid !== event.pid) return pane;
       return { ...pane, program: wasCutOff(event) ? { ...pane.program, running: false } : null };

@@ -1,0 +1,36 @@
+import { expect, test } from 'vitest';
+import { MoreAgentsWorld } from '../world/more-agents-world.ts';
+
+test('two Gemini CLIs in one folder each come back with the conversation on screen, until the user quits', async () => {
+  const world = await MoreAgentsWorld.create();
+  await world.launch('a', 'gemini --yolo opening-words');
+  await expect.poll(() => world.gemini.turnWith('opening-words')).toBeDefined();
+  const a = await world.say('a');
+  // As it starts, this one has the first one's conversation summed up.
+  await world.launch('b', 'gemini');
+  await world.switchWith('b', '/clear');
+  const b = await world.say('b');
+  const second = (await world.agent('b'))?.sessionId;
+  await world.switchWith('b', '/clear');
+  await world.submit('b', '/resume');
+  await world.shows('b', 'Chat Sessions');
+  await world.sarkos('keys', 'b', 'Enter');
+  await expect.poll(async () => (await world.agent('b'))?.sessionId).toBe(second);
+
+  await world.restartAndResume('b');
+  const calls = world.calls();
+  expect(await world.comesBack('a', 'held')).toContain('summary of another conversation');
+  await world.holds('b', b);
+  expect(world.calls()).toBe(calls + 1);
+  await world.sarkos('resume', 'a');
+  await world.reaches('a', 'idle');
+  expect(await world.comesBack('a')).toContain('permission bypass is now off');
+  expect((await world.holds('a', a)).split('opening-words')).toHaveLength(2);
+  await world.submit('a', 'BASH: touch made');
+  await world.reaches('a', 'waiting');
+
+  process.kill(-(await world.pidOfAgent('a')), 'SIGKILL');
+  await world.reaches('a', 'stopped');
+  await world.submit('b', '/quit');
+  await expect.poll(() => world.agent('b')).toBeNull();
+});
