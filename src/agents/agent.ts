@@ -51,6 +51,8 @@ export type Inspection = {
   liveIn: string | null;
   selfStart: string | null;
   bypass: boolean;
+  /** The conversation itself turns the bypass on again, and no flag undoes that. */
+  bypassStays?: boolean;
 };
 
 export const NODE = ['node(js)?[\\d.]*', 'bun'];

@@ -93,6 +93,8 @@ export const Observations = z.object({
   selfStart: z.string().nullable(),
   /** Whether the agent would come back with its permission checks off. */
   bypass: z.boolean(),
+  /** Set where the bypass is part of the conversation, and cannot be taken off. */
+  bypassStays: z.boolean().optional(),
   /** Where the agent's program is now. */
   program: z.string().nullable(),
   changedCredentials: z.array(z.string()),

@@ -32,13 +32,16 @@ export function planAgent(pane: string, agent: Conversation, observed: Observati
     const names = observed.changedCredentials.join(', ');
     return hold(`this shell does not have the ${names} it ran with: set that and press Enter, or ${force}`);
   }
+  if (observed.bypassStays && !observed.keepBypass && consent !== 'force') {
+    return hold(`${agent.kind} would turn its permission bypass on again: ${force}`);
+  }
   if (observed.selfStart && consent === 'none') {
     return hold(`${observed.selfStart} would call the model by itself: press Enter to resume`);
   }
   if (observed.lowMemory && consent === 'none') return { action: 'sleep', reason: 'asleep, because memory is low' };
   const notes = [
     ...(observed.transcript ? [] : ['it had no prompt yet']),
-    ...(observed.bypass && !observed.keepBypass ? ['permission bypass is now off'] : []),
+    ...(observed.bypass && !observed.keepBypass && !observed.bypassStays ? ['permission bypass is now off'] : []),
   ];
   return { action: observed.transcript ? 'resume' : 'fresh', reason: [`starting ${agent.kind}`, ...notes].join('; ') };
 }

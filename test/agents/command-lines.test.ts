@@ -20,6 +20,9 @@ test.each(['gemini --promptInteractive=go', 'opencode --new go', `copilot --addi
   },
 );
 
-test.each(['gemini -p go', 'gemini mcp list', 'opencode run go', 'copilot -p go'])('%s holds no conversation', (line) => {
-  expect(parse(line)).toBeNull();
-});
+test.each(['gemini -p go', 'gemini mcp list', 'opencode run go', 'copilot -p go'])(
+  '%s holds no conversation',
+  (line) => {
+    expect(parse(line)).toBeNull();
+  },
+);

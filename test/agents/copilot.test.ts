@@ -8,7 +8,7 @@ test('two Copilot CLIs in one folder each come back with the conversation on scr
   const a = await world.say('a');
   const b = await world.say('b');
   const first = (await world.agent('b'))?.sessionId;
-  // Both leave the earlier conversation open behind the one shown.
+  // The first leaves the earlier conversation open behind the new one.
   await world.switchWith('b', '/new');
   await world.say('b');
   await world.switchWith('b', `/resume ${first}`);
@@ -16,15 +16,21 @@ test('two Copilot CLIs in one folder each come back with the conversation on scr
   await world.reaches('a', 'running');
   await world.shows('a', 'still thinking');
 
-  await world.restartAndResume('a', 'b');
-  expect((await world.pane('a'))?.restore?.reason).toContain('permission bypass is now off');
+  await world.restartAndResume('b');
+  expect(await world.comesBack('a', 'held')).toContain('would turn its permission bypass on again');
+  const calls = world.calls();
+  await world.sarkos('resume', 'a', '--force');
+  await world.reaches('a', 'idle');
+  expect(world.calls()).toBe(calls);
   await world.holds('a', a);
   await world.holds('b', b);
+  await world.submit('a', '/allow-all off');
+  await expect.poll(() => world.screen('a')).toContain('Manual Approval');
   await world.submit('a', 'TOOL: bash {"command":"touch made","description":"d"}');
   await world.reaches('a', 'waiting');
 
   process.kill(await world.pidOfAgent('a'), 'SIGKILL');
   await world.reaches('a', 'stopped');
-  await world.sarkos('keys', 'b', 'C-c', 'C-c');
+  await world.submit('b', '/exit');
   await expect.poll(() => world.agent('b')).toBeNull();
 });

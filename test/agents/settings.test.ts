@@ -13,6 +13,7 @@ async function withDeclaredAgent(): Promise<AgentWorld> {
   const world = await AgentWorld.create();
   const script = `#!/bin/sh
 echo "$*" >>"$HOME/starts"
+[ "$1" = --open=second ] && ${join(world.cli)} report second
 while read -r line; do
   case $line in
     quit) exit ;;
@@ -69,7 +70,9 @@ test('a bad declaration is reported, and spoils no other', async () => {
   await world.type('a', 'notes');
   await report(world, 'a', 'one');
   const { problems } = await world.status();
-  expect(problems.join('\n')).toMatch(/agents.half.resume: expected arguments.*agents.a b.*agents.half: expected both/s);
+  expect(problems.join('\n')).toMatch(
+    /agents.half.resume: expected arguments.*agents.a b.*agents.half: expected both/s,
+  );
 });
 
 test('an agent that is turned off is not followed or run again, and its record waits', async () => {

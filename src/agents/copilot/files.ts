@@ -22,7 +22,7 @@ export async function liveProcess(folder: string, id: string, processes: Process
   return null;
 }
 
-const Event = z.object({ type: z.string(), data: z.looseObject({}) });
+const Event = z.object({ type: z.string(), timestamp: z.string(), data: z.looseObject({}) });
 const WANTED = /^\{"type":"(user\.message|abort|assistant\.turn_|permission\.|tool\.execution_|session\.)/;
 
 /** A fold over a conversation's events, which reads only what is new. */
@@ -30,7 +30,11 @@ export class Transcript {
   readonly path: string;
   prompted = false;
   activity: 'idle' | 'running' | 'waiting' = 'idle';
+  allowsAll = false;
+  hasObjective = false;
   readonly schedules = new Set<unknown>();
+  /** The time of the last event that was read. */
+  changedAt = 0;
   private offset = 0;
 
   constructor(folder: string) {
@@ -48,14 +52,18 @@ export class Transcript {
   }
 
   private note(event: z.infer<typeof Event> | undefined): void {
-    switch (event?.type) {
+    if (!event) return;
+    this.changedAt = Date.parse(event.timestamp);
+    switch (event.type) {
       case 'user.message':
         this.prompted = true;
         break;
       case 'assistant.turn_start':
+        this.activity = 'running';
+        break;
       case 'permission.completed':
       case 'tool.execution_complete':
-        if (event.type === 'assistant.turn_start' || this.activity === 'waiting') this.activity = 'running';
+        if (this.activity === 'waiting') this.activity = 'running';
         break;
       case 'permission.requested':
         this.activity = 'waiting';
@@ -69,6 +77,12 @@ export class Transcript {
       case 'session.resume':
       case 'session.shutdown':
         this.activity = 'idle';
+        break;
+      case 'session.permissions_changed':
+        this.allowsAll = event.data.allowAllPermissions === true;
+        break;
+      case 'session.autopilot_objective_changed':
+        this.hasObjective = event.data.status === 'active';
         break;
       case 'session.schedule_created':
         this.schedules.add(event.data.id);

@@ -23,12 +23,13 @@ export const copilot: Agent = {
     const bypass = bypasses(launch.flags);
     if (!id) return { transcript: null, liveIn: null, selfStart: null, bypass };
     const folder = sessionFolder(env, launch.cwd, id);
-    const { path, prompted, schedules } = await new Transcript(folder).read();
+    const { path, prompted, schedules, hasObjective, allowsAll } = await new Transcript(folder).read();
     return {
       transcript: prompted || schedules.size ? path : null,
       liveIn: await liveProcess(folder, id, processes),
-      selfStart: schedules.size ? 'a scheduled prompt' : null,
+      selfStart: schedules.size ? 'a scheduled prompt' : hasObjective ? 'an autopilot objective' : null,
       bypass,
+      bypassStays: prompted && allowsAll,
     };
   },
 

@@ -1,4 +1,4 @@
-import { readFile } from 'node:fs/promises';
+import { readFile, stat } from 'node:fs/promises';
 import { absent } from '../../platform/files.ts';
 import type { Subject, Tracker } from '../agent.ts';
 import { oneOf } from '../identity.ts';
@@ -6,27 +6,34 @@ import { heldIn, sessionFolder, Transcript } from './files.ts';
 
 const FOREGROUND = /^\S+ \[INFO\] Registering foreground session: (\S+)$/gm;
 
-/** Copilot CLI holds a lock for each conversation that it has open. Where there are several, its log names the one shown. */
+/**
+ * Copilot CLI's log names the conversation on screen. Its locks do not: it keeps them for conversations in the
+ * background, and takes none for a resumed one until that changes.
+ */
 export function track({ process, env, launch, processes }: Subject): Tracker {
+  const seenAt = Date.now();
   let current: { id: string; transcript: Transcript; cwd: string } | undefined;
+  let log: { path: string; size: number; id?: string } | undefined;
 
-  async function shownAmong(held: string[], files: string[]): Promise<string | undefined> {
-    const log = files.find((path) => path.endsWith(`-${process.pid}.log`));
-    const text = (log && (await readFile(log, 'utf8').catch(absent))) ?? '';
-    const last = [...text.matchAll(FOREGROUND)].at(-1)?.[1];
-    return held.find((id) => id === last);
+  async function shown(): Promise<string | undefined> {
+    const path =
+      log?.path ?? (await processes.openFiles(process.pid)).find((each) => each.endsWith(`-${process.pid}.log`));
+    const size = path && (await stat(path).catch(absent))?.size;
+    if (!path || !size) log = undefined;
+    else if (size !== log?.size) {
+      const id = [...((await readFile(path, 'utf8').catch(absent)) ?? '').matchAll(FOREGROUND)].at(-1)?.[1];
+      // It masks whatever looks like one of its secrets, even inside an id.
+      log = { path, size, id: id?.match(/^[\w-]+$/)?.[0] };
+    }
+    return log?.id;
   }
 
   return {
     async identify(title) {
-      const files = await processes.openFiles(process.pid);
-      const held = heldIn(files);
-      // It lets go of its locks as it leaves.
-      if (!held.length && current) return null;
-      const id = held.length === 1 ? held[0] : await shownAmong(held, files);
+      const id = await shown();
       if (!id) {
         current = undefined;
-        return { identity: oneOf(held), source: 'its locks' };
+        return { identity: oneOf(heldIn(await processes.openFiles(process.pid))), source: 'its locks' };
       }
       if (current?.id !== id) {
         const cwd = (await processes.cwd(process.pid)) ?? launch.cwd;
@@ -36,12 +43,16 @@ export function track({ process, env, launch, processes }: Subject): Tracker {
       const name = /^(.*) - GitHub Copilot$/.exec(title)?.[1] ?? '';
       return {
         identity: { sessionId: id, candidates: null, saved: prompted, title: name },
-        source: held.length === 1 ? 'its lock' : 'its log',
+        source: 'its log',
         cwd: current.cwd,
       };
     },
-    // It takes its lock well before it draws, and sets the title once it has.
-    activity: (title) => (title.endsWith('GitHub Copilot') ? current?.transcript.activity : undefined),
+    activity(title) {
+      // It names a conversation before it has drawn it.
+      if (!current || !title.endsWith('GitHub Copilot')) return undefined;
+      // A turn that a kill cut off stays open in the transcript until the next prompt.
+      return current.transcript.changedAt < seenAt ? 'idle' : current.transcript.activity;
+    },
     lastWord: () => 'mute',
   };
 }

@@ -103,8 +103,10 @@ export class FollowedAgent {
   /** Codex reports nothing from its start-up dialogs. An agent that has stopped drawing and names no conversation is in one. */
   infer(quietMs: number, title: string): void {
     const age = performance.now() - this.seenAt;
-    const settled = age > SURELY_STARTED_MS || (age > STARTED_MS && quietMs > QUIET_MS);
     if (this.hasReported) return;
+    // A built-in agent whose tracker has nothing to say yet may be quiet only because it is loading.
+    const isLoading = this.tracker.activity !== undefined && this.agent.testedVersion !== undefined;
+    const settled = age > SURELY_STARTED_MS || (!isLoading && age > STARTED_MS && quietMs > QUIET_MS);
     const seen = this.tracker.activity?.(title);
     if (seen) this.record(seen === 'idle' && (this.isWorking || this.reported === 'done') ? 'done' : seen);
     else if (!settled && !this.isUp) return;

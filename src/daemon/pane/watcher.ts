@@ -19,6 +19,8 @@ const OUTPUT_LOOK_MS = 200;
 const WORKING_LOOK_MS = 1000;
 /** How long an exit waits for the shell to report its status. */
 const STATUS_WAIT_MS = 100;
+/** After input, the status decides whether the user quit, and a large process can be slow to give it up. */
+const QUIT_WAIT_MS = 1500;
 const PROGRAMS_AN_ACT = 8;
 const LASTING_MS = 20_000;
 const MAX_ARGV_CHARACTERS = 8192;
@@ -174,8 +176,9 @@ export class Watcher {
     return (await this.daemon.processes.get(pid))?.started !== started;
   }
 
-  private async exitStatus(): Promise<number | null> {
-    if (this.status === null) await sleep(STATUS_WAIT_MS);
+  private async exitStatus(patience = STATUS_WAIT_MS): Promise<number | null> {
+    for (let waited = 0; this.status === null && !this.ended && waited < patience; waited += STATUS_WAIT_MS)
+      await sleep(STATUS_WAIT_MS);
     return this.status;
   }
 
@@ -184,7 +187,7 @@ export class Watcher {
     const current = this.agent;
     for (const agent of [...this.followed].reverse()) {
       if (!(await this.isGone(agent.process))) continue;
-      const status = await this.exitStatus();
+      const status = await this.exitStatus(this.lastAct?.to === 'program' ? QUIT_WAIT_MS : STATUS_WAIT_MS);
       this.daemon.reports.deliver(this.pane, this.followed);
       this.followed = this.followed.filter((each) => each !== agent);
       agent.exited(status, this.act);
