@@ -1,5 +1,10 @@
+import { utimesSync } from 'node:fs';
+import { basename, join } from 'node:path';
 import { expect, test } from 'vitest';
+import type { Subject } from '../../src/agents/agent.ts';
+import { stampOf, track } from '../../src/agents/gemini/tracker.ts';
 import { MoreAgentsWorld } from '../world/more-agents-world.ts';
+import { World } from '../world/world.ts';
 
 test('two Gemini CLIs in one folder each come back with the conversation on screen, until the user quits', async () => {
   const world = await MoreAgentsWorld.create();
@@ -33,4 +38,31 @@ test('two Gemini CLIs in one folder each come back with the conversation on scre
   await world.reaches('a', 'stopped');
   await world.submit('b', '/quit');
   await expect.poll(() => world.agent('b')).toBeNull();
+});
+
+test('a Gemini CLI that opened its conversation at the same moment as another gives both as candidates', async () => {
+  const world = new World();
+  const sideFile = join(world.home, 'pane');
+  const processes = { cwd: async () => world.project, descendants: async () => [] };
+  const subject = {
+    process: { pid: 1 },
+    args: [],
+    env: world.env,
+    launch: { cwd: world.project },
+    processes,
+    sideFile,
+  };
+  const tracker = track(subject as unknown as Subject);
+  const at = new Date(Date.now() + 1000);
+  world.write('.gemini/projects.json', JSON.stringify({ projects: { [world.project]: 'project' } }));
+  for (const [sessionId, ms] of Object.entries({ one: -20, two: 300, later: 5000 })) {
+    const header = { sessionId, startTime: new Date(at.getTime() + ms) };
+    utimesSync(
+      world.write(`.gemini/tmp/project/chats/session-${sessionId}.jsonl`, `${JSON.stringify(header)}\n`),
+      at,
+      at,
+    );
+  }
+  utimesSync(world.write(basename(stampOf(sideFile)), ''), at, at);
+  expect((await tracker.identify('', true))?.identity).toMatchObject({ sessionId: null, candidates: ['one', 'two'] });
 });
