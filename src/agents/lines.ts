@@ -1,9 +1,14 @@
-import { open } from 'node:fs/promises';
+import { open, readFile } from 'node:fs/promises';
+import type * as z from 'zod';
 import { absent, parseJson } from '../platform/files.ts';
 
 const CHUNK_BYTES = 256 << 10;
 /** A longer line, such as one that holds an image, is passed over. */
 const MAX_LINE_BYTES = 8 << 20;
+
+export async function readJson<T>(path: string, schema: z.ZodType<T>): Promise<T | undefined> {
+  return schema.safeParse(parseJson(await readFile(path, 'utf8').catch(absent))).data;
+}
 
 /**
  * Reads the whole lines of a JSON Lines file from a byte offset, in constant memory, and returns the offset after the

@@ -22,6 +22,10 @@ test('two Gemini CLIs in one folder each come back with the conversation on scre
   await world.sarkos('keys', 'b', 'Enter');
   await expect.poll(async () => (await world.agent('b'))?.sessionId).toBe(second);
 
+  await world.submit('b', 'SLOW');
+  await world.reaches('b', 'running');
+  await expect.poll(() => world.gemini.turnWith('SLOW')).toBeDefined();
+
   await world.restartAndResume('b');
   const calls = world.calls();
   expect(await world.comesBack('a', 'held')).toContain('summary of another conversation');

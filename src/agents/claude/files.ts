@@ -1,18 +1,14 @@
-import { readdir, readFile, stat } from 'node:fs/promises';
+import { readdir, stat } from 'node:fs/promises';
 import { homedir } from 'node:os';
 import { join, resolve } from 'node:path';
 import * as z from 'zod';
-import { absent, parseJson } from '../../platform/files.ts';
+import { absent } from '../../platform/files.ts';
 import type { Env } from '../../platform/processes.ts';
+import { SessionId } from '../identity.ts';
+import { readJson } from '../lines.ts';
 
 export const configFolder = (env: Env, cwd: string): string =>
   resolve(cwd, env.CLAUDE_CONFIG_DIR || join(env.HOME ?? homedir(), '.claude'));
-
-export const SessionId = z.string().regex(/^\w[\w-]{0,99}$/);
-
-export async function readJson<T>(path: string, schema: z.ZodType<T>): Promise<T | undefined> {
-  return schema.safeParse(parseJson(await readFile(path, 'utf8').catch(absent))).data;
-}
 
 /** What Claude Code keeps in `sessions/<pid>.json` while it runs. A kill leaves the file behind. */
 const Session = z.object({

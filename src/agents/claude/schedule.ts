@@ -1,7 +1,6 @@
 import { join } from 'node:path';
 import * as z from 'zod';
-import { readRecords } from '../lines.ts';
-import { readJson } from './files.ts';
+import { readJson, readRecords } from '../lines.ts';
 
 const Durable = z.object({ tasks: z.array(z.unknown()) });
 const Block = z.object({ type: z.string(), id: z.string().optional(), name: z.string().optional() });

@@ -1,6 +1,7 @@
 import * as z from 'zod';
 import type { Hook, Subject, Tracker } from '../agent.ts';
-import { configFolder, describes, findTranscript, parkedSession, readSession, SessionId } from './files.ts';
+import { SessionId } from '../identity.ts';
+import { configFolder, describes, findTranscript, parkedSession, readSession } from './files.ts';
 
 const Payload = z.object({
   hook_event_name: z.enum(['SessionStart', 'SessionEnd', 'PreCompact']),

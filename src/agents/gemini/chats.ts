@@ -4,8 +4,8 @@ import { join, resolve } from 'node:path';
 import * as z from 'zod';
 import { absent } from '../../platform/files.ts';
 import type { Env } from '../../platform/processes.ts';
-import { readJson, SessionId } from '../claude/files.ts';
-import { readRecords } from '../lines.ts';
+import { SessionId } from '../identity.ts';
+import { readJson, readRecords } from '../lines.ts';
 
 /** What one transcript says. `openings` are the times at which a process created it or took it up again. */
 export type Chat = { id: string; path: string; openings: number[]; prompted: boolean; summary: string };

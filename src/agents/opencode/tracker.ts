@@ -1,8 +1,8 @@
 import { rmSync } from 'node:fs';
 import * as z from 'zod';
 import type { Subject, Tracker } from '../agent.ts';
-import { readJson, SessionId } from '../claude/files.ts';
-import { oneOf } from '../identity.ts';
+import { oneOf, SessionId } from '../identity.ts';
+import { readJson } from '../lines.ts';
 
 const View = z.object({
   sessionId: SessionId.nullable(),

@@ -16,6 +16,8 @@ function onScreen({ route, state }) {
 }
 
 async function tui(api) {
+  // A user's own settings may load it outside a pane.
+  if (!process.env.SARKOS_OPENCODE) return;
   const path = `${process.env.SARKOS_OPENCODE}.${process.pid}`;
   createRoot((dispose) => {
     api.lifecycle.onDispose(dispose);
