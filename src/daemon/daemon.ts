@@ -10,6 +10,7 @@ import { type Colors, DEFAULT_COLORS } from '../projector/replay/answers.ts';
 import { Attention } from './attention/attention.ts';
 import { startAutoSleep } from './attention/auto-sleep.ts';
 import { notices, showOnDesktop } from './attention/notices.ts';
+import { clearRunFolder } from './install-hooks.ts';
 import { Jobs } from './jobs/jobs.ts';
 import type { Log } from './log.ts';
 import { LivePane } from './pane/live-pane.ts';
@@ -166,6 +167,7 @@ export class Daemon {
     this.panes.delete(id);
     this.restorer.forget(id);
     await pane.hangUp();
+    clearRunFolder(this.paths, id);
     pane.output.live$.complete();
     await this.replay.calls.retire(id);
     if (this.recorder.isPrivate(id)) await this.replay.storage.erase(id);

@@ -22,7 +22,9 @@ function install(source: string, target: string, mode: number): void {
   renameSync(`${target}.new`, target);
 }
 
-/** Removes the last daemon's flags and side files. */
-export function clearRunFolder({ run }: Paths): void {
-  for (const name of readdirSync(run)) if (/^p\d+\./.test(name)) rmSync(join(run, name), { force: true });
+/** Removes one pane's flags and side files, or all that the last daemon left. */
+export function clearRunFolder({ run }: Paths, pane?: string): void {
+  const isWanted = (name: string) => (pane ? name.startsWith(`${pane}.`) : /^p\d+\./.test(name));
+  for (const name of unlessAbsent(() => readdirSync(run)) ?? [])
+    if (isWanted(name)) rmSync(join(run, name), { force: true });
 }

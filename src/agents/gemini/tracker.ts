@@ -20,6 +20,8 @@ export function track({ process, args, env, launch, processes, sideFile }: Subje
   const stamp = stampOf(sideFile);
   const seenAt = Date.now();
   let settled = { stampedAt: seenAt, chats: [] as Chat[] };
+  /** What it was doing when a stamp was first seen. A prompt may follow before that stamp has settled. */
+  let first = { stampedAt: 0, isBusy: false };
   let cwd = launch.cwd;
   let readAt = 0;
 
@@ -44,6 +46,7 @@ export function track({ process, args, env, launch, processes, sideFile }: Subje
     }
     // A change of mode or of tools renews the stamp too, and opens nothing.
     if (!near.length) return before;
+    // In a turn, it may have been one that ran as a tool and has gone.
     return isBusy ? [...near, ...before] : near;
   }
 
@@ -53,7 +56,9 @@ export function track({ process, args, env, launch, processes, sideFile }: Subje
       const stampedAt = await changedAt(stamp);
       let { chats } = settled;
       if (stampedAt > settled.stampedAt) {
-        chats = await openedAt(stampedAt, (MARKS[title.charAt(0)] ?? 'idle') !== 'idle');
+        if (stampedAt > first.stampedAt + NEAR_MS)
+          first = { stampedAt, isBusy: (MARKS[title.charAt(0)] ?? 'idle') !== 'idle' };
+        chats = await openedAt(stampedAt, first.isBusy);
         if (now > stampedAt + NEAR_MS) settled = { stampedAt, chats };
       }
       const source = 'the time at which it opened its transcript';
