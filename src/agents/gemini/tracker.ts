@@ -22,6 +22,7 @@ export function track({ process, args, env, launch, processes, sideFile }: Subje
   let settled = { stampedAt: seenAt, chats: [] as Chat[] };
   /** What it was doing when a stamp was first seen. A prompt may follow before that stamp has settled. */
   let first = { stampedAt: 0, isBusy: false };
+  let wasBusy = false;
   let cwd = launch.cwd;
   let readAt = 0;
 
@@ -54,13 +55,14 @@ export function track({ process, args, env, launch, processes, sideFile }: Subje
     async identify(title) {
       const now = Date.now();
       const stampedAt = await changedAt(stamp);
+      const isBusy = (MARKS[title.charAt(0)] ?? 'idle') !== 'idle';
       let { chats } = settled;
       if (stampedAt > settled.stampedAt) {
-        if (stampedAt > first.stampedAt + NEAR_MS)
-          first = { stampedAt, isBusy: (MARKS[title.charAt(0)] ?? 'idle') !== 'idle' };
+        if (stampedAt > first.stampedAt + NEAR_MS) first = { stampedAt, isBusy: isBusy || wasBusy };
         chats = await openedAt(stampedAt, first.isBusy);
         if (now > stampedAt + NEAR_MS) settled = { stampedAt, chats };
       }
+      wasBusy = isBusy;
       const source = 'the time at which it opened its transcript';
       const ids = [...new Set(chats.map(({ id }) => id))];
       const [chat] = chats;

@@ -30,7 +30,7 @@ export function startAutoSleep(daemon: Daemon): void {
     if (!isDue(live)) return;
     const found = await live.running?.watcher.agent?.inspect();
     // Asleep, it would miss a scheduled task, and it would wake with its permission checks on.
-    if (!found || found.selfStart || (found.bypass && !settings.restore.keep_bypass)) return;
+    if (!found || found.selfStart || ((found.bypass || found.bypassStays) && !settings.restore.keep_bypass)) return;
     await live.running?.watcher.look();
     if (isDue(live)) await endAgent(daemon, live.id, 'sleep');
   };
