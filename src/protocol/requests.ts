@@ -13,7 +13,7 @@ import type { Known } from '../projector/conversations.ts';
 import type { Manifest } from '../projector/manifest/manifest.ts';
 import type { Notice } from '../projector/notice.ts';
 import type { summarise } from '../projector/reopen.ts';
-import type { Hit } from '../projector/replay/search.ts';
+import type { Hit, Place } from '../projector/replay/search.ts';
 import type { ScreenState } from '../projector/screen/state.ts';
 import type { JobView, PaneView, RestoreReport } from '../projector/views.ts';
 
@@ -101,9 +101,10 @@ export const requests = {
   keys: z.object({ pane, keys: z.array(text(100)).max(10_000) }),
   capture: z.object({ pane, history: z.boolean(), ansi: z.boolean() }),
   history: none,
+  /** With `latest`, a pane gives only its last so many hits, each with its `place`. */
+  search: z.object({ text: text(1000).min(1, 'must not be empty'), latest: between(1, 10_000).optional() }),
   jobs: none,
   stopJobs: z.union([z.object({ job: name }), z.object({ pane })]),
-  search: z.object({ text: text(1000).min(1, 'must not be empty') }),
   /** `wanted` is a pane, open or closed, or a conversation's id. */
   resume: z.object({
     wanted: pane,
@@ -174,7 +175,7 @@ export type Results = {
   /** The ids of those that were stopped. */
   stopJobs: string[];
   /** `cut` says that there were more hits than are given. */
-  search: { hits: (Hit & { pane: string; name: string })[]; cut: boolean };
+  search: { hits: (Hit & { pane: string; name: string; place?: Place })[]; cut: boolean };
   resume: Done;
   sleep: Done;
   restart: Done;
@@ -204,8 +205,8 @@ export type Results = {
   arrange: Done;
   show: null;
   colors: null;
-  /** `next` is the `before` of the next older page. */
-  rows: { rows: string[]; next: number | null };
+  /** `first` is the number of its first row, and `next` the `before` of the next older page. */
+  rows: { rows: string[]; first: number; next: number | null };
   resize: null;
   input: null;
   keys: null;

@@ -1,4 +1,5 @@
 import type { PaneView } from '../../../projector/views.ts';
+import { isUnseen } from '../../pane-label.ts';
 
 // Only the terminal's own sixteen colours and attributes, so that any theme, light or dark, looks right.
 const paint = (on: number, off: number) => (text: string) => `\x1b[${on}m${text}\x1b[${off}m`;
@@ -13,6 +14,7 @@ export const magenta = paint(35, 39);
 
 export const SELECTED = '\x1b[0;7m';
 export const FOUND = '\x1b[0;30;43m';
+export const found = (text: string) => `${FOUND}${text}\x1b[0m`;
 
 type Look = [mark: string, color: (text: string) => string];
 const LOOKS: Record<NonNullable<PaneView['agent']>['status'], Look> = {
@@ -27,5 +29,8 @@ const LOOKS: Record<NonNullable<PaneView['agent']>['status'], Look> = {
 };
 
 /** A pane's mark and its colour. Each state has a shape of its own, so colour is never the only sign. */
-export const lookOf = ({ agent, state, restore }: PaneView): Look =>
-  agent ? LOOKS[agent.status] : restore?.outcome === 'held' ? LOOKS.held : [state === 'exited' ? '×' : '·', dim];
+export function lookOf(pane: PaneView): Look {
+  const { agent, state, restore } = pane;
+  if (agent) return isUnseen(pane) ? ['✓', green] : LOOKS[agent.status];
+  return restore?.outcome === 'held' ? LOOKS.held : [state === 'exited' ? '×' : '·', dim];
+}

@@ -52,6 +52,7 @@ export class Keyboard {
 
   paste(token: Extract<Token, { type: 'paste' }>): void {
     this.afterPrefix = false;
+    if (this.tui.overlay && !this.tui.overlay.takesText) return;
     if (this.tui.overlay || this.tui.focused?.scrollback?.isSearching) {
       for (const char of Buffer.from(token.bytes.slice(0, 4096), 'latin1').toString())
         if (char >= ' ') this.press(char);
@@ -63,6 +64,7 @@ export class Keyboard {
     const { tui } = this;
     const { overlay } = tui;
     if (!overlay) tui.focused?.scrollback?.press(name);
+    else if (name === 'Escape' && overlay.back) overlay.back();
     else if (name === 'Escape' || name === 'C-c' || !overlay.press(name)) tui.dismiss(overlay);
   }
 }
