@@ -1,4 +1,5 @@
 import { type Observable, Subject } from 'rxjs';
+import { type Roster, rosterOf } from '../agents/roster.ts';
 import type { Machine } from '../platform/machine.ts';
 import type { Paths } from '../platform/paths.ts';
 import type { Processes } from '../platform/processes.ts';
@@ -9,6 +10,7 @@ import { type Colors, DEFAULT_COLORS } from '../projector/replay/answers.ts';
 import { Attention } from './attention/attention.ts';
 import { startAutoSleep } from './attention/auto-sleep.ts';
 import { notices, showOnDesktop } from './attention/notices.ts';
+import { clearRunFolder } from './install-hooks.ts';
 import { Jobs } from './jobs/jobs.ts';
 import type { Log } from './log.ts';
 import { LivePane } from './pane/live-pane.ts';
@@ -40,6 +42,7 @@ export class Daemon {
   readonly machine: Machine;
   readonly processes: Processes;
   readonly settings: Settings;
+  readonly roster: Roster;
   readonly problems: string[];
   readonly log: Log;
   readonly replay: ReplayThread;
@@ -68,6 +71,8 @@ export class Daemon {
     this.processes = surroundings.machine.processes;
     this.settings = surroundings.settings;
     this.problems = surroundings.problems;
+    this.roster = rosterOf(this.settings.agents);
+    this.problems.push(...this.roster.problems.map((problem) => `${this.paths.config}: ${problem}`));
     this.log = surroundings.log;
     this.replay = new ReplayThread(recorder, this.settings.scrollback, this.log);
     this.reports = new Reports(this.paths.run, this.log);
@@ -162,6 +167,7 @@ export class Daemon {
     this.panes.delete(id);
     this.restorer.forget(id);
     await pane.hangUp();
+    clearRunFolder(this.paths, id);
     pane.output.live$.complete();
     await this.replay.calls.retire(id);
     if (this.recorder.isPrivate(id)) await this.replay.storage.erase(id);

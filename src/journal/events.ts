@@ -93,6 +93,8 @@ export const Observations = z.object({
   selfStart: z.string().nullable(),
   /** Whether the agent would come back with its permission checks off. */
   bypass: z.boolean(),
+  /** Set where the bypass is part of the conversation, and cannot be taken off. */
+  bypassStays: z.boolean().optional(),
   /** Where the agent's program is now. */
   program: z.string().nullable(),
   changedCredentials: z.array(z.string()),
@@ -200,7 +202,14 @@ const control = [
   ...arrangements,
   fact('terminal.colors', Colors.shape),
 
-  fact('process.started', { pane, pid, argv: z.array(z.string()), cwd: z.string() }),
+  fact('process.started', {
+    pane,
+    pid,
+    argv: z.array(z.string()),
+    cwd: z.string(),
+    /** Set where the program is an agent that the settings have turned off. */
+    agent: z.string().optional(),
+  }),
   fact('process.exited', { pane, pid, status: z.number().nullable(), act: Act.nullable() }),
 
   fact('hook', { pane, pid, name: z.string(), source: z.string(), sessionId: z.string() }),
