@@ -16,9 +16,10 @@ import { powerCuts } from './rows/power-cuts.ts';
 import { restore } from './rows/restore.ts';
 import { search } from './rows/search.ts';
 import { store } from './rows/store.ts';
+import { web } from './rows/web.ts';
 import { window } from './rows/window.ts';
 
-const defaults = { flood, agents, memory, restore, commands, search, window, keys };
+const defaults = { flood, agents, memory, restore, commands, search, window, keys, web };
 /** The last two take minutes, and power cuts need root, so they run only by name. */
 const benchmarks = new Map<string, Benchmark>(Object.entries({ ...defaults, store, 'power-cuts': powerCuts }));
 

@@ -46,13 +46,17 @@ rmSync('dist', { recursive: true, force: true });
 await bundle(programs);
 for (const [name, path] of lazy) await bundle({ [name]: path });
 await build({
-  entryPoints: { page: 'src/frontends/web/page/main.tsx' },
+  entryPoints: ['main.tsx', 'styles/page.css'].map((file) => ({ in: `src/frontends/web/page/${file}`, out: 'page' })),
   outdir: 'dist/web',
   bundle: true,
   minify: true,
   target: ['es2023', 'safari16.4'],
-  // The same emulator with a renderer, so that a page folds a screen with the daemon's own code.
-  alias: { '@xterm/headless': '@xterm/xterm' },
+  alias: {
+    // The same emulator with a renderer, so that a page folds a screen with the daemon's own code.
+    '@xterm/headless': '@xterm/xterm',
+    // The page's policy allows no eval.
+    msgpackr: 'msgpackr/index-no-eval',
+  },
   logLevel: 'warning',
 });
 cpSync('src/frontends/web/page/static', 'dist/web', { recursive: true });

@@ -1,5 +1,6 @@
-import { type Observable, Subject } from 'rxjs';
+import { BehaviorSubject, type Observable, Subject } from 'rxjs';
 import { type Roster, rosterOf } from '../agents/roster.ts';
+import type { Doing } from '../journal/events.ts';
 import type { Machine } from '../platform/machine.ts';
 import type { Paths } from '../platform/paths.ts';
 import type { Processes } from '../platform/processes.ts';
@@ -54,6 +55,7 @@ export class Daemon {
   readonly windows = new Windows(this);
   readonly restorer = new Restorer(this);
   readonly panes = new Map<string, LivePane>();
+  readonly doing$ = new BehaviorSubject<Record<string, Doing>>({});
   /** Requests from inside the pane `from`, that the windows on it turn to another. */
   readonly shows$ = new Subject<{ from: string; pane: string }>();
   /** Whether the machine has stayed up since the last daemon, so that its processes may still be there. */

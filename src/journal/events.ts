@@ -52,15 +52,14 @@ export type PastConversation = z.infer<typeof PastConversation>;
 export const Activity = z.enum(['starting', 'running', 'waiting', 'idle', 'error']);
 export type Activity = z.infer<typeof Activity>;
 
-/** What an agent is doing, beyond its activity. Tools are given by name only. */
-export const Doing = z.object({
-  tool: z.string().nullable(),
+/** What an agent is doing, beyond its activity. It changes with every tool call and no restore needs it, so it is never stored. */
+export type Doing = {
+  tool: string | null;
   /** The turn's last tool, if that failed. */
-  failedTool: z.string().nullable(),
-  subagents: z.number(),
-  compacting: z.boolean(),
-});
-export type Doing = z.infer<typeof Doing>;
+  failedTool: string | null;
+  subagents: number;
+  compacting: boolean;
+};
 
 /** How an agent knows a background job, and a place in its transcript from before the job was mentioned. */
 export const JobSource = z.object({ key: z.string(), transcript: z.string(), offset: z.number() });
@@ -225,7 +224,6 @@ const control = [
   }),
   /** `finished` marks the end of a turn that was not interrupted. */
   fact('agent.activity', { pane, pid, activity: Activity, finished: z.boolean().optional() }),
-  fact('agent.doing', { pane, pid, doing: Doing }),
   fact('agent.seen', { pane }),
   fact('agent.exited', {
     pane,

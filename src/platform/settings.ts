@@ -53,6 +53,14 @@ const Settings = z.strictObject({
   prices: z
     .record(z.string(), table({ input: price, cached: price, cache_write: price, output: price }), expected('a table'))
     .default({}),
+  web: table({
+    allowed_hosts: z
+      .array(
+        z.string().regex(/^[\w.:[\]-]+$/, expected('a host as the browser shows it, with no https://')),
+        expected('a list of hosts'),
+      )
+      .default([]),
+  }).prefault({}),
   windows: table({ reopen: flag(true), terminal: words.default([]) }).prefault({}),
 });
 export type Settings = z.infer<typeof Settings>;

@@ -32,22 +32,22 @@ export type PaneView = {
   restore: Pane['restore'];
 };
 
-export const NOTHING: Doing = { tool: null, failedTool: null, subagents: 0, compacting: false };
+const NOTHING: Doing = { tool: null, failedTool: null, subagents: 0, compacting: false };
 
 /** Panes in the order of their workspaces, tabs and splits. */
-export function listPanes({ workspaces, panes }: Manifest): PaneView[] {
+export function listPanes({ workspaces, panes }: Manifest, doing: Record<string, Doing> = {}): PaneView[] {
   const byId = new Map(panes.map((pane) => [pane.id, pane]));
   return workspaces.flatMap((workspace) =>
     workspace.tabs.flatMap((tab) =>
       panesOf(tab.layout).flatMap((id) => {
         const pane = byId.get(id);
-        return pane ? viewOf(pane, workspace.folder, tab.id) : [];
+        return pane ? viewOf(pane, workspace.folder, tab.id, doing[id]) : [];
       }),
     ),
   );
 }
 
-function viewOf(pane: Pane, workspace: string, tab: string): PaneView {
+function viewOf(pane: Pane, workspace: string, tab: string, doing = NOTHING): PaneView {
   const { id, name, cwd, shell, cols, rows, program, agent } = pane;
   return {
     id,
@@ -68,7 +68,7 @@ function viewOf(pane: Pane, workspace: string, tab: string): PaneView {
       title: agent.title,
       candidates: agent.candidates,
       unseen: agent.unseen ?? false,
-      ...((agent.state === 'live' && agent.doing) || NOTHING),
+      ...doing,
     },
     jobs: jobsOf(pane).filter(({ state }) => state === 'running').length,
     restore: restoreOf(pane),

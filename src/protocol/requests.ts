@@ -3,6 +3,7 @@ import {
   Arrangement,
   Colors,
   Direction,
+  type Doing,
   type Event,
   type Health,
   type ScreenFact,
@@ -164,7 +165,8 @@ export type Status = {
   problems: string[];
 };
 
-export type State = { manifest: Manifest; health: Health };
+/** `doing` is by pane. */
+export type State = { manifest: Manifest; health: Health; doing: Record<string, Doing> };
 export type Snapshot = { type: 'snapshot'; screen: ScreenState };
 export type Run = { argv: string[]; cwd: string; env: Record<string, string>; unset: string[] };
 /** The answer to a change. `warning` says that it took effect, but is not on the disk yet. */

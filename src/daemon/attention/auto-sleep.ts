@@ -19,7 +19,7 @@ export function startAutoSleep(daemon: Daemon): void {
     const followed = live.running?.watcher.agent;
     if (!pane?.agent || !followed || daemon.stopping || live.running?.watcher.atShell) return false;
     const { agent } = pane;
-    const isBusy = statusOf(agent) !== 'idle' || agent.doing?.subagents || agent.ending;
+    const isBusy = statusOf(agent) !== 'idle' || followed.hasSubagents || agent.ending;
     const hasWork = followed.mayHoldDraft || jobsOf(pane).some(({ state }) => state === 'running');
     const isDoubtful = agent.candidates || agent.launch.obstacle;
     const quietFor = performance.now() - Math.max(followed.activeAt, visibleAt.get(live) ?? 0);

@@ -2,7 +2,6 @@ import { isDeepStrictEqual } from 'node:util';
 import type { Agent, Hook, Inspection, Subject, Tracker } from '../../agents/agent.ts';
 import type { Act, Activity } from '../../journal/events.ts';
 import type { Process } from '../../platform/processes.ts';
-import { NOTHING } from '../../projector/views.ts';
 import type { Daemon } from '../daemon.ts';
 import type { Recorder } from '../recorder.ts';
 import type { Reported } from './status-report.ts';
@@ -14,7 +13,7 @@ const QUIET_MS = 2000;
 const STARTED_MS = 4000;
 const SURELY_STARTED_MS = 20_000;
 
-export type Surroundings = Pick<Daemon, 'recorder' | 'jobs' | 'log'>;
+export type Surroundings = Pick<Daemon, 'recorder' | 'jobs' | 'log' | 'doing$'>;
 
 /** One agent process in a pane. It turns what can be seen of it into events. */
 export class FollowedAgent {
@@ -123,7 +122,7 @@ export class FollowedAgent {
     this.activity = activity;
     this.isUp ||= activity === 'idle' || activity === 'running';
     this.recorder.recordNews({ type: 'agent.activity', ...this.about, activity, ...(finished && { finished }) });
-    this.recordDoing();
+    this.showDoing();
   }
 
   /** Keeps the present conversation's title out of the journal from now on. */
@@ -182,19 +181,22 @@ export class FollowedAgent {
       job: (job) => jobs.sighted(pane, this.agent.kind, sessionId, this.subject, job),
       failed: (error) => log(`the transcript of ${pane} could not be followed`, error),
     });
-    void this.tail.read().then(() => this.recordDoing());
+    void this.tail.read().then(() => this.showDoing());
   }
 
-  private recordDoing(): void {
+  private showDoing(): void {
+    const { doing$ } = this.daemon;
     const inTurn = this.activity === 'running' || this.activity === 'waiting';
-    const doing = this.tail?.progress.doing(inTurn, this.compactingSince) ?? NOTHING;
-    const known = this.recorder.pane(this.about.pane)?.agent?.doing ?? NOTHING;
-    if (!isDeepStrictEqual(doing, known)) this.recorder.recordNews({ type: 'agent.doing', ...this.about, doing });
+    const now = this.tail?.progress.doing(inTurn, this.compactingSince);
+    const { [this.about.pane]: before, ...others } = doing$.value;
+    if (!isDeepStrictEqual(now, before)) doing$.next(now ? { ...others, [this.about.pane]: now } : others);
   }
 
   exited(status: number | null, act: Act | null): void {
     this.recorder.record({ type: 'agent.exited', ...this.about, status, word: this.tracker.lastWord(), act });
     this.tracker.close?.();
     this.tail?.close();
+    this.tail = null;
+    this.showDoing();
   }
 }

@@ -21,6 +21,7 @@ const WORKING_LOOK_MS = 1000;
 const STATUS_WAIT_MS = 100;
 /** After input, the status decides whether the user quit, and a large process can be slow to give it up. */
 const QUIT_WAIT_MS = 1500;
+const MAX_STATES = 4;
 const PROGRAMS_AN_ACT = 8;
 const LASTING_MS = 20_000;
 const MAX_ARGV_CHARACTERS = 8192;
@@ -41,7 +42,8 @@ export class Watcher {
   private programsSinceAct = 0;
   private unrecorded = { pid: 0, since: 0 };
   private status: number | null = null;
-  private earlyActivity: Reported | undefined;
+  /** What the agent has reported since the last look. A short turn can begin and end in that time. */
+  private states: Reported[] = [];
   private moved = false;
   private reportedCwd = '';
   private lastAct: (Omit<Act, 'msAgo'> & { at: number }) | null = null;
@@ -57,7 +59,10 @@ export class Watcher {
     private readonly pane: string,
     private readonly pid: number,
     private readonly startedIn: string,
-    private readonly daemon: Pick<Daemon, 'recorder' | 'processes' | 'paths' | 'log' | 'reports' | 'roster' | 'jobs'>,
+    private readonly daemon: Pick<
+      Daemon,
+      'recorder' | 'processes' | 'paths' | 'log' | 'reports' | 'roster' | 'jobs' | 'doing$'
+    >,
   ) {}
 
   get agent(): FollowedAgent | undefined {
@@ -87,7 +92,7 @@ export class Watcher {
     this.status = status;
     this.reportedCwd = cwd;
     this.ready = true;
-    this.earlyActivity = undefined;
+    this.states = [];
     void this.look();
   }
 
@@ -100,7 +105,7 @@ export class Watcher {
     }
     // The input was a prompt, so it is not why the agent exits.
     if (activity === 'running') this.lastAct = null;
-    this.earlyActivity = activity;
+    this.states = [...this.states, activity].slice(-MAX_STATES);
     void this.look();
     this.expect();
   }
@@ -165,8 +170,8 @@ export class Watcher {
     else if (this.agent?.process.pgid !== shell.tpgid) await this.noteJob(shell);
     reports.deliver(this.pane, this.followed);
     const { agent } = this;
-    if (this.earlyActivity && agent?.process.pgid === shell.tpgid) agent.report(this.earlyActivity);
-    if (agent) this.earlyActivity = undefined;
+    if (agent?.process.pgid === shell.tpgid) for (const state of this.states) agent.report(state);
+    if (agent) this.states = [];
     await agent?.identify(this.title);
     agent?.infer(performance.now() - this.outputAt, this.title);
     if (agent?.isSilent || agent?.hasSubagents) this.lookIn(SETTLED_MS);

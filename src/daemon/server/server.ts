@@ -48,7 +48,7 @@ export async function serve(
       await recorder.journal.sync();
       return null;
     },
-    list: () => listPanes(recorder.manifest),
+    list: () => listPanes(recorder.manifest, daemon.doing$.value),
     async session({ env, remote }) {
       await daemon.session.learn(env, remote);
       return null;

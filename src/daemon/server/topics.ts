@@ -12,7 +12,7 @@ export function topics(daemon: Daemon): Topics {
   const { manifest$, events$, journal } = daemon.recorder;
   return {
     state: (_, peer) =>
-      combineLatest({ manifest: manifest$, health: journal.health$ }).pipe(
+      combineLatest({ manifest: manifest$, health: journal.health$, doing: daemon.doing$ }).pipe(
         throttle(() => timer(STATE_INTERVAL_MS).pipe(concatMap(() => from(peer.drained()))), { trailing: true }),
       ),
     screen: ({ pane }, peer) => viewPane(daemon, target(daemon, pane).id, peer),

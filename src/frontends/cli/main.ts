@@ -12,6 +12,7 @@ import { addReportCommand } from './commands/report.ts';
 import { addTerminalCommands } from './commands/terminal.ts';
 import { addUsageCommands } from './commands/usage.ts';
 import { addWaitCommand } from './commands/wait.ts';
+import { addWebCommand } from './commands/web.ts';
 import { addWindowCommands } from './commands/window.ts';
 import { warn } from './print.ts';
 
@@ -33,6 +34,7 @@ const program = new Command('sarkos')
   .addHelpText('after', '\nPANE is an id or a name. "sarkos help COMMAND" has examples.');
 
 addWindowCommands(program);
+addWebCommand(program);
 addDaemonCommands(program);
 addPaneCommands(program);
 addTerminalCommands(program);

@@ -14,7 +14,8 @@ export async function searchHistory({ client, view }: Desk, text: string, only?:
   if (!text) return { text, hits: [], outcome: INVITATION };
   const found = await client.request('search', { text, latest: HITS_A_PANE });
   const byPane = new Map<string, Hit[]>([[view.focus, []]]);
-  for (const hit of found.hits) if (hit.pane === (only ?? hit.pane)) byPane.set(hit.pane, [hit, ...(byPane.get(hit.pane) ?? [])]);
+  for (const hit of found.hits)
+    if (hit.pane === (only ?? hit.pane)) byPane.set(hit.pane, [hit, ...(byPane.get(hit.pane) ?? [])]);
   const groups = [...byPane.values()].filter(({ length }) => length);
   const hits = groups.flat();
   const more = found.cut || groups.some(({ length }) => length === HITS_A_PANE);

@@ -21,11 +21,12 @@ export abstract class Viewpoint {
   focus = '';
   previous = '';
   readonly round = new AttentionRound();
+  private doing: State['doing'] = {};
 
   /** Takes a new state. If the focused pane has gone, the focus goes to the nearest that is left. */
-  update({ manifest, health }: State): void {
+  update({ manifest, health, doing }: State): void {
     const { home } = this;
-    this.health = health;
+    [this.health, this.doing] = [health, doing];
     this.show(manifest);
     if (this.pane) return;
     if (!home) {
@@ -78,7 +79,7 @@ export abstract class Viewpoint {
 
   private show(manifest: Manifest): void {
     this.manifest = manifest;
-    this.panes = new Map(listPanes(manifest).map((pane) => [pane.id, pane]));
+    this.panes = new Map(listPanes(manifest, this.doing).map((pane) => [pane.id, pane]));
     this.round.update(this.panes);
   }
 }

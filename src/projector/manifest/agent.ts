@@ -124,8 +124,6 @@ export function evolveAgent(pane: Pane, event: Event, stopping: boolean): Change
       return identified(pane, agent, event);
     case 'agent.activity':
       return active(pane, agent, event);
-    case 'agent.doing':
-      return update(pane, agent, { doing: event.doing });
     case 'agent.seen':
       return update(pane, agent, { unseen: false });
     case 'hook':

@@ -3,7 +3,6 @@ import type {
   Colors,
   Conversation,
   Direction,
-  Doing,
   JobSource,
   PastConversation,
   Seat,
@@ -32,7 +31,6 @@ export type AgentRecord = Conversation & {
   ending: 'sleep' | 'restart' | null;
   /** Whether the agent has said that the user quit. */
   saidQuit: boolean;
-  doing?: Doing;
   /** Whether it has finished a turn since the user last looked. */
   unseen?: boolean;
 };

@@ -97,7 +97,10 @@ export class HistorySearch implements Overlay {
       await sleep(PAUSE_MS);
       if (typed !== this.query) continue;
       text = typed;
-      const { hits, outcome } = await searchHistory(this.tui, text).catch((error) => ({ hits: [], outcome: messageOf(error) }));
+      const { hits, outcome } = await searchHistory(this.tui, text).catch((error) => ({
+        hits: [],
+        outcome: messageOf(error),
+      }));
       this.hits.show(hits);
       [this.answered, this.outcome] = [text, outcome];
       this.tui.redraw();

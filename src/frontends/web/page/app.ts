@@ -17,7 +17,15 @@ const PHONE = matchMedia('(max-width: 720px), (pointer: coarse) and (max-height:
 
 export type Page = 'panes' | 'agents' | 'jobs' | 'usage' | 'journal';
 /** What a reload comes back to. `subject` is the pane that the usage and journal pages are on. */
-type Route = { page: Page; focus: string; subject: string; logs: string[]; log: string; sidebar: boolean; summarised: number };
+type Route = {
+  page: Page;
+  focus: string;
+  subject: string;
+  logs: string[];
+  log: string;
+  sidebar: boolean;
+  summarised: number;
+};
 export type Dialog =
   | { type: 'pick'; title: string; choices: Choice[] }
   | { type: 'text'; title: string; initial: string; use(text: string): void }
@@ -45,7 +53,15 @@ export class App implements Desk {
   /** The pane whose history is open, and the line to show there. */
   scrolled: { pane: string; place?: Place } | null = null;
   route: Route = {
-    ...{ page: PHONE.matches ? 'agents' : 'panes', focus: '', subject: '', logs: [], log: '', sidebar: true, summarised: 0 },
+    ...{
+      page: PHONE.matches ? 'agents' : 'panes',
+      focus: '',
+      subject: '',
+      logs: [],
+      log: '',
+      sidebar: true,
+      summarised: 0,
+    },
     ...JSON.parse(sessionStorage.getItem('route') ?? '{}'),
   };
   private readonly unconfirmed = new Set<Arrangement>();
@@ -175,7 +191,8 @@ export class App implements Desk {
     this.go({ page: 'panes', focus: id });
   }
 
-  askText = (title: string, initial: string, use: (text: string) => void) => this.open({ type: 'text', title, initial, use });
+  askText = (title: string, initial: string, use: (text: string) => void) =>
+    this.open({ type: 'text', title, initial, use });
   askSure = (title: string, detail: string, yes: () => void) => this.open({ type: 'sure', title, detail, yes });
   pick = (title: string, choices: Choice[]) => this.open({ type: 'pick', title, choices });
   show = (sight: Sight, pane?: PaneView) => SIGHTS[sight](this, pane);

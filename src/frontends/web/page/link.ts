@@ -1,4 +1,4 @@
-import { Packr } from 'msgpackr/index-no-eval';
+import { Packr } from 'msgpackr';
 import { Calls, type Subscription } from '../../../protocol/calls.ts';
 import type { Hello, Reply, Request } from '../../../protocol/frames.ts';
 import { type Greeting, MAX_MESSAGE_BYTES, type OwnItems, PROOF_HEADER, RECEIPT_BYTES } from '../messages.ts';
@@ -31,7 +31,9 @@ export class Link extends Calls {
     super();
     this.failure = 'the connection was lost';
     socket.binaryType = 'arraybuffer';
-    this.closed = new Promise((resolve) => socket.addEventListener('close', ({ reason }) => resolve(reason || this.failure)));
+    this.closed = new Promise((resolve) =>
+      socket.addEventListener('close', ({ reason }) => resolve(reason || this.failure)),
+    );
     void this.closed.then(() => this.failAll());
     this.greeted = new Promise((resolve, reject) => {
       void this.closed.then((reason) => reject(new Error(reason)));

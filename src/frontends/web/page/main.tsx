@@ -1,15 +1,9 @@
-import '@xterm/xterm/css/xterm.css';
-import './styles/base.css';
-import './styles/frame.css';
-import './styles/panes.css';
-import './styles/pages.css';
-import './styles/phone.css';
 import { render } from 'preact';
 import { App } from './app.ts';
-import { Frame } from './parts/frame.tsx';
-import { TokenForm } from './parts/token-form.tsx';
 import { listenForKeys } from './keys.ts';
 import { Link, WrongToken } from './link.ts';
+import { Frame } from './parts/frame.tsx';
+import { TokenForm } from './parts/token-form.tsx';
 import { allowTerminalStyles } from './terminal/styles.ts';
 
 const RETRY_MS = 500;

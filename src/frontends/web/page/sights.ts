@@ -13,10 +13,19 @@ export const PAGE_COMMANDS: Record<string, { title: string; run(app: App): void 
 
 function openSwitcher(app: App, pane?: PaneView): void {
   const own = Object.entries(PAGE_COMMANDS).map(
-    ([key, { title, run }]): Choice => ({ mark: ['›', 'quiet'], label: title, detail: `${app.keymap.prefixLabel} ${key}`, choose: () => run(app) }),
+    ([key, { title, run }]): Choice => ({
+      mark: ['›', 'quiet'],
+      label: title,
+      detail: `${app.keymap.prefixLabel} ${key}`,
+      choose: () => run(app),
+    }),
   );
   const except = app.route.page === 'panes' ? app.view.focus : '';
-  const choices = [...paneChoices(app, ({ id }) => app.focus(id), except), ...own, ...(pane ? commandChoices(app, pane) : [])];
+  const choices = [
+    ...paneChoices(app, ({ id }) => app.focus(id), except),
+    ...own,
+    ...(pane ? commandChoices(app, pane) : []),
+  ];
   app.pick(SWITCHER_TITLE, choices);
   const { dialog } = app;
   app.attempt(async () => {
@@ -34,7 +43,12 @@ export const SIGHTS: Record<Sight, (app: App, pane?: PaneView) => void> = {
   switcher: openSwitcher,
   'new-workspace': (app, pane) =>
     app.askText('Open a folder', `${pane?.cwd ?? app.client.hello.home}/`, (typed) =>
-      goTo(app, () => app.client.request('workspace', { folder: typed.replace(/^~(?=\/|$)/, () => app.client.hello.home), size: app.view.tabSize })),
+      goTo(app, () =>
+        app.client.request('workspace', {
+          folder: typed.replace(/^~(?=\/|$)/, () => app.client.hello.home),
+          size: app.view.tabSize,
+        }),
+      ),
     ),
   scroll: openHistory,
   'page-up': openHistory,

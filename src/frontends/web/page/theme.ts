@@ -22,7 +22,11 @@ export class Theme {
 
   /** What a program that asks for the terminal's colours is told. */
   get colors(): Colors {
-    const x = (color = '') => `rgb:${color.match(/\w\w/g)?.map((pair) => pair + pair).join('/')}`;
+    const x = (color = '') =>
+      `rgb:${color
+        .match(/\w\w/g)
+        ?.map((pair) => pair + pair)
+        .join('/')}`;
     return { foreground: x(this.terminal.foreground), background: x(this.terminal.background) };
   }
 
@@ -35,7 +39,10 @@ export class Theme {
 
   private apply(): void {
     document.documentElement.dataset.theme = this.isDark ? 'dark' : 'light';
-    const palette = HUES.flatMap((hue, at) => [[hue.toLowerCase(), variable(`c${at}`)], [`bright${hue}`, variable(`c${at + 8}`)]]);
+    const palette = HUES.flatMap((hue, at) => [
+      [hue.toLowerCase(), variable(`c${at}`)],
+      [`bright${hue}`, variable(`c${at + 8}`)],
+    ]);
     this.terminal = {
       ...Object.fromEntries(palette),
       foreground: variable('text'),

@@ -19,7 +19,11 @@ export function useSubscription(app: App, subscribe: () => Subscription | null, 
 }
 
 /** The latest answer to a request, which is made again when its inputs change, and the reason if it failed. */
-export function useAnswer<T>(app: App, request: () => Promise<T> | null, inputs: unknown[]): [T | undefined, string | null] {
+export function useAnswer<T>(
+  app: App,
+  request: () => Promise<T> | null,
+  inputs: unknown[],
+): [T | undefined, string | null] {
   const [answer, setAnswer] = useState<T>();
   const ask = () => {
     let wanted = true;

@@ -1,4 +1,5 @@
 import { homedir } from 'node:os';
+import { resolve } from 'node:path';
 import type { WebSocket } from 'ws';
 import * as z from 'zod';
 import { messageOf } from '../../../platform/files.ts';
@@ -68,7 +69,7 @@ export class Bridge {
     const hello: Hello & Greeting = {
       ...daemon.daemon,
       warning: versionNotice(daemon) ?? undefined,
-      home: homedir(),
+      home: resolve(homedir()),
       keys,
     };
     this.send({ hello });

@@ -36,13 +36,26 @@ export function Agents({ app }: { app: App }) {
     { title: 'Other panes', panes: app.isPhone ? all.filter(({ agent }) => !agent) : [] },
   ];
   return (
-    <Page title="Agents" lead={agents.length ? `${count(agents.length, 'agent')} in ${count(all.length, 'pane')}` : 'Start claude or codex in a pane, and it shows here.'}>
+    <Page
+      title="Agents"
+      lead={
+        agents.length
+          ? `${count(agents.length, 'agent')} in ${count(all.length, 'pane')}`
+          : 'Start claude or codex in a pane, and it shows here.'
+      }
+    >
       {groups.map(
         ({ title, panes }) =>
           panes.length > 0 && (
             <section key={title} aria-label={title}>
-              <h2>{title} <span class="badge">{panes.length}</span></h2>
-              <div class="cards">{panes.map((pane) => <Card key={pane.id} app={app} pane={pane} />)}</div>
+              <h2>
+                {title} <span class="badge">{panes.length}</span>
+              </h2>
+              <div class="cards">
+                {panes.map((pane) => (
+                  <Card key={pane.id} app={app} pane={pane} />
+                ))}
+              </div>
             </section>
           ),
       )}
@@ -54,11 +67,17 @@ export function Agents({ app }: { app: App }) {
               <div key={detail + label} class="item">
                 <span class="name">{label}</span>
                 <small>{detail}</small>
-                <button type="button" class="button" onClick={choose}>Resume</button>
+                <button type="button" class="button" onClick={choose}>
+                  Resume
+                </button>
               </div>
             ))}
           </div>
-          {past.length > PAST_LISTED && <button type="button" class="button more" onClick={() => app.pick('Resume a past conversation', past)}>All {past.length}</button>}
+          {past.length > PAST_LISTED && (
+            <button type="button" class="button more" onClick={() => app.pick('Resume a past conversation', past)}>
+              All {past.length}
+            </button>
+          )}
         </section>
       )}
     </Page>

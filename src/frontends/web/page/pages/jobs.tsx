@@ -42,8 +42,17 @@ export function Jobs({ app }: { app: App }) {
     });
   const panes = [...new Set(jobs.map(({ pane }) => pane))].map((pane) => jobs.filter((job) => job.pane === pane));
   return (
-    <Page title="Jobs" lead={jobs.length ? `${running.length} running` : 'Commands that an agent leaves running in the background show here.'}>
-      {failure && <p class="problem" role="alert">{failure}</p>}
+    <Page
+      title="Jobs"
+      lead={
+        jobs.length ? `${running.length} running` : 'Commands that an agent leaves running in the background show here.'
+      }
+    >
+      {failure && (
+        <p class="problem" role="alert">
+          {failure}
+        </p>
+      )}
       {current && (
         <section class="logs">
           <nav class="tabs" aria-label="Logs">
@@ -52,7 +61,11 @@ export function Jobs({ app }: { app: App }) {
                 <button type="button" title={fullCommand} onClick={() => app.go({ log: id })}>
                   <span class="name">{command || id}</span>
                 </button>
-                <IconButton name="close" label={`Close the log of ${id}`} act={() => app.go({ logs: ids.filter((each) => each !== id) })} />
+                <IconButton
+                  name="close"
+                  label={`Close the log of ${id}`}
+                  act={() => app.go({ logs: ids.filter((each) => each !== id) })}
+                />
               </span>
             ))}
           </nav>
@@ -66,15 +79,43 @@ export function Jobs({ app }: { app: App }) {
           <section key={pane} aria-label={`Jobs of ${name}`}>
             <h2>
               {name} <span class="badge">{live} running</span>
-              {live > 1 && <button type="button" class="button" onClick={() => stop(`Stop ${count(live, 'job')}?`, `This ends every job of ${name}.`, { pane })}>Stop all</button>}
+              {live > 1 && (
+                <button
+                  type="button"
+                  class="button"
+                  onClick={() => stop(`Stop ${count(live, 'job')}?`, `This ends every job of ${name}.`, { pane })}
+                >
+                  Stop all
+                </button>
+              )}
             </h2>
             <div class="list">
               {own.map((job) => (
                 <div key={job.id} class="item">
-                  <code class="name" title={job.fullCommand}>{job.command || job.id}</code>
-                  <span class={`status ${job.running ? 'busy' : job.exitCode || job.state === 'lost' ? 'bad' : 'quiet'}`}>{jobState(job)}</span>
-                  <button type="button" class="button" onClick={() => app.go({ log: job.id, logs: [...new Set([...ids, job.id])] })}>Log</button>
-                  {job.running && <button type="button" class="button" onClick={() => stop('Stop the job?', job.fullCommand, { job: job.id })}>Stop</button>}
+                  <code class="name" title={job.fullCommand}>
+                    {job.command || job.id}
+                  </code>
+                  <span
+                    class={`status ${job.running ? 'busy' : job.exitCode || job.state === 'lost' ? 'bad' : 'quiet'}`}
+                  >
+                    {jobState(job)}
+                  </span>
+                  <button
+                    type="button"
+                    class="button"
+                    onClick={() => app.go({ log: job.id, logs: [...new Set([...ids, job.id])] })}
+                  >
+                    Log
+                  </button>
+                  {job.running && (
+                    <button
+                      type="button"
+                      class="button"
+                      onClick={() => stop('Stop the job?', job.fullCommand, { job: job.id })}
+                    >
+                      Stop
+                    </button>
+                  )}
                 </div>
               ))}
             </div>

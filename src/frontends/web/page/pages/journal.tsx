@@ -7,6 +7,8 @@ import { Page } from '../parts/page.tsx';
 import { useDisplay } from '../terminal/use-display.ts';
 import { useAnswer } from '../use-connection.ts';
 
+/** The width of a cell with a little to spare, for a font size of 1. */
+const CELL_EMS = 0.63;
 const PAUSE_MS = 40;
 const LANDMARKS = /^(boot|stopping|restore\.planned|agent\.exited|pane\.exited|journal\.salvaged)$/;
 
@@ -20,6 +22,8 @@ function PastScreen({ app, pane, seq }: { app: App; pane: string; seq: number })
   const [state, problem] = useAnswer(app, () => app.client.request('screenAt', { pane, seq: wanted }), [wanted]);
   useLayoutEffect(() => {
     if (!state) return;
+    const fitting = Math.floor((host.current?.parentElement?.clientWidth ?? 0) / state.cols / CELL_EMS);
+    display.terminal.options.fontSize = Math.max(9, Math.min(13, fitting));
     // It may have been caught in the middle of an update that will never end here.
     display.load({ ...state, modes: { ...state.modes, synchronizedOutput: false }, mouse: ['NONE', 'DEFAULT'] });
   }, [state]);
@@ -57,11 +61,24 @@ function Timeline({ app, pane }: { app: App; pane: string }) {
       <div class="scrubber">
         <div class="ticks">
           {entries.map(({ event }) => (
-            <i key={event.seq} class={LANDMARKS.test(event.type) ? 'landmark' : ''} style={{ left: `${(100 * points.indexOf(event.seq)) / Math.max(1, points.length - 1)}%` }} />
+            <i
+              key={event.seq}
+              class={LANDMARKS.test(event.type) ? 'landmark' : ''}
+              style={{ left: `${(100 * points.indexOf(event.seq)) / Math.max(1, points.length - 1)}%` }}
+            />
           ))}
         </div>
-        <input type="range" aria-label="Point in the journal" min={0} max={points.length - 1} value={points.indexOf(seq)} onInput={({ currentTarget }) => setChosen(points[currentTarget.valueAsNumber])} />
-        <small>The screen after event {seq}, at {localTime(stamps.get(seq) ?? 0)}</small>
+        <input
+          type="range"
+          aria-label="Point in the journal"
+          min={0}
+          max={points.length - 1}
+          value={points.indexOf(seq)}
+          onInput={({ currentTarget }) => setChosen(points[currentTarget.valueAsNumber])}
+        />
+        <small>
+          The screen after event {seq}, at {localTime(stamps.get(seq) ?? 0)}
+        </small>
       </div>
       <div class="journal">
         <PastScreen app={app} pane={pane} seq={seq} />
@@ -70,13 +87,21 @@ function Timeline({ app, pane }: { app: App; pane: string }) {
             <li key={event.seq} class={LANDMARKS.test(event.type) ? 'landmark' : ''}>
               <button type="button" aria-current={event === current?.event} onClick={() => setChosen(event.seq)}>
                 <code>{event.type}</code>
-                <small>#{event.seq} · {localTime(event.time).slice(5)}</small>
+                <small>
+                  #{event.seq} · {localTime(event.time).slice(5)}
+                </small>
                 {meaning && <span>{meaning}</span>}
                 {(!meaning || event === current?.event) && <small class="fields">{fieldsOf(event)}</small>}
               </button>
             </li>
           ))}
-          {next && <li><button type="button" onClick={() => readOlder(next)}>Earlier events…</button></li>}
+          {next && (
+            <li>
+              <button type="button" onClick={() => readOlder(next)}>
+                Earlier events…
+              </button>
+            </li>
+          )}
         </ol>
       </div>
     </>
@@ -89,8 +114,16 @@ export function Journal({ app }: { app: App }) {
   const pane = (all.find(({ id }) => id === app.route.subject) ?? all[0])?.id;
   const chooser = (
     <select aria-label="Pane" value={pane} onChange={({ currentTarget }) => app.go({ subject: currentTarget.value })}>
-      {all.map(({ id, name }) => <option key={id} value={id}>{name} · {id}</option>)}
+      {all.map(({ id, name }) => (
+        <option key={id} value={id}>
+          {name} · {id}
+        </option>
+      ))}
     </select>
   );
-  return <Page title="Journal" lead={pane ? chooser : 'There is no pane yet.'}>{pane && <Timeline key={pane} app={app} pane={pane} />}</Page>;
+  return (
+    <Page title="Journal" lead={pane ? chooser : 'There is no pane yet.'}>
+      {pane && <Timeline key={pane} app={app} pane={pane} />}
+    </Page>
+  );
 }

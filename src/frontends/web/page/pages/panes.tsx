@@ -1,8 +1,8 @@
 import { useEffect, useState } from 'preact/hooks';
-import { focusOf } from '../../../../projector/manifest/layout.ts';
+import { focusOf, panesOf } from '../../../../projector/manifest/layout.ts';
 import type { PaneView } from '../../../../projector/views.ts';
 import { COMMANDS } from '../../../desk/commands.ts';
-import { count, doingOf, markOf, remarkOn, runningIn } from '../../../pane-label.ts';
+import { count, doingOf, markOf, remarkOn, runningIn, urgencyOf } from '../../../pane-label.ts';
 import type { App } from '../app.ts';
 import { IconButton } from '../parts/icon.tsx';
 import { KeyBar } from '../parts/key-bar.tsx';
@@ -18,17 +18,36 @@ function Pane({ app, pane }: { app: App; pane: PaneView }) {
   const about = [runningIn(pane), ...doingOf(pane), pane.agent?.title || shortPath(app, pane.cwd)];
   const canResume = ['held', 'stopped', 'asleep'].includes(pane.agent?.status ?? '');
   return (
-    <section class="pane" aria-label={pane.name} data-focused={pane.id === app.view.focus} onPointerDownCapture={() => pane.id !== app.view.focus && app.focus(pane.id)}>
+    <section
+      class="pane"
+      aria-label={pane.name}
+      data-focused={pane.id === app.view.focus}
+      onPointerDownCapture={() => pane.id !== app.view.focus && app.focus(pane.id)}
+    >
       <header>
         <Shape mark={markOf(pane)} />
         {!isPhone && <strong>{pane.name}</strong>}
         <Status pane={pane} />
         <small>{about.filter(Boolean).join(' · ')}</small>
-        {remark && !isPhone && <small class={`remark ${pane.restore?.outcome === 'resumed' ? 'good' : 'asking'}`} title={remark}>{remark}</small>}
-        {canResume && <button type="button" class="button" onClick={() => COMMANDS.resume.run(app, pane)}>Resume</button>}
-        {pane.jobs > 0 && <button type="button" class="button" onClick={() => app.show('jobs')}>{count(pane.jobs, 'job')}</button>}
+        {remark && !isPhone && (
+          <small class={`remark ${pane.restore?.outcome === 'resumed' ? 'good' : 'asking'}`} title={remark}>
+            {remark}
+          </small>
+        )}
+        {canResume && (
+          <button type="button" class="button" onClick={() => COMMANDS.resume.run(app, pane)}>
+            Resume
+          </button>
+        )}
+        {pane.jobs > 0 && (
+          <button type="button" class="button" onClick={() => app.show('jobs')}>
+            {count(pane.jobs, 'job')}
+          </button>
+        )}
         {isPhone ? (
-          <button type="button" class="button" onClick={() => setExact(!exact)}>{exact ? 'Wrap text' : 'Full width'}</button>
+          <button type="button" class="button" onClick={() => setExact(!exact)}>
+            {exact ? 'Wrap text' : 'Full width'}
+          </button>
         ) : (
           <>
             <IconButton name="history" label="History" act={() => app.scroll({ pane: pane.id })} />
@@ -52,11 +71,18 @@ function Tabs({ app, pane }: { app: App; pane: PaneView }) {
       {!app.route.sidebar && <CommandButton app={app} pane={pane} name="sidebar" icon="menu" />}
       <nav class="tabs" aria-label="Tabs">
         {home?.workspace.tabs.map((tab) => {
-          const first = panes.get(focusOf(tab));
+          const own = panesOf(tab.layout).flatMap((id) => panes.get(id) ?? []);
+          const [pressing] = own.toSorted((a, b) => urgencyOf(a) - urgencyOf(b));
           return (
-            <button key={tab.id} type="button" aria-current={tab === home.tab} onClick={() => app.focus(focusOf(tab))} onDblClick={() => COMMANDS['rename-tab'].run(app, pane)}>
-              {first && <Shape mark={markOf(first)} />}
-              <span class="name">{tab.name || first?.name}</span>
+            <button
+              key={tab.id}
+              type="button"
+              aria-current={tab === home.tab}
+              onClick={() => app.focus(focusOf(tab))}
+              onDblClick={() => COMMANDS['rename-tab'].run(app, pane)}
+            >
+              {pressing && <Shape mark={markOf(pressing)} />}
+              <span class="name">{tab.name || own[0]?.name}</span>
             </button>
           );
         })}
@@ -75,7 +101,9 @@ export function Panes({ app }: { app: App }) {
   const { view, isPhone, isLookedAt } = app;
   const { pane } = view;
   const shown = !isLookedAt || !pane ? [] : isPhone ? [pane.id] : [...view.geometry.panes.keys()];
-  useSubscription(app, () => (shown.length ? app.client.subscribe('attention', { panes: shown }, () => {}) : null), [shown.join()]);
+  useSubscription(app, () => (shown.length ? app.client.subscribe('attention', { panes: shown }, () => {}) : null), [
+    shown.join(),
+  ]);
   useEffect(() => {
     if (isLookedAt && !isPhone) app.tell('colors', app.theme.colors);
   }, [app.client, app.theme.terminal, isLookedAt]);
@@ -84,7 +112,9 @@ export function Panes({ app }: { app: App }) {
     return (
       <div class="empty">
         <p>No pane is open.</p>
-        <button type="button" class="button primary" onClick={() => app.show('new-workspace')}>Open a folder</button>
+        <button type="button" class="button primary" onClick={() => app.show('new-workspace')}>
+          Open a folder
+        </button>
       </div>
     );
   }

@@ -49,10 +49,18 @@ function Ask({ app, dialog }: Props<'text' | 'sure'>) {
   return (
     <form class="ask" onSubmit={submit}>
       <h2>{dialog.title}</h2>
-      {dialog.type === 'text' ? <input ref={field} aria-label={dialog.title} autocapitalize="off" spellcheck={false} required /> : <p>{dialog.detail}</p>}
+      {dialog.type === 'text' ? (
+        <input ref={field} aria-label={dialog.title} autocapitalize="off" spellcheck={false} required />
+      ) : (
+        <p>{dialog.detail}</p>
+      )}
       <div class="actions">
-        <button type="button" class="button" onClick={() => app.open(null)}>Cancel</button>
-        <button type="submit" class={dialog.type === 'text' ? 'button primary' : 'button danger'}>{dialog.type === 'text' ? 'OK' : 'Yes'}</button>
+        <button type="button" class="button" onClick={() => app.open(null)}>
+          Cancel
+        </button>
+        <button type="submit" class={dialog.type === 'text' ? 'button primary' : 'button danger'}>
+          {dialog.type === 'text' ? 'OK' : 'Yes'}
+        </button>
       </div>
     </form>
   );
@@ -66,9 +74,18 @@ function Help({ app: { keymap } }: { app: App }) {
   ];
   return (
     <div class="ask">
-      <h2>Press <kbd>{keymap.prefixLabel}</kbd>, then</h2>
+      <h2>
+        Press <kbd>{keymap.prefixLabel}</kbd>, then
+      </h2>
       <ul class="keys">
-        {lines.map(([key, title]) => key && <li key={key}><kbd>{key}</kbd> {title}</li>)}
+        {lines.map(
+          ([key, title]) =>
+            key && (
+              <li key={key}>
+                <kbd>{key}</kbd> {title}
+              </li>
+            ),
+        )}
       </ul>
     </div>
   );
@@ -79,7 +96,12 @@ function Modal({ app, dialog }: Props<Dialog['type']>) {
   useLayoutEffect(() => element.current?.showModal(), []);
   const close = () => app.open(null);
   return (
-    <dialog ref={element} class={dialog.type} onCancel={close} onPointerDown={({ target }) => target === element.current && close()}>
+    <dialog
+      ref={element}
+      class={dialog.type}
+      onCancel={close}
+      onPointerDown={({ target }) => target === element.current && close()}
+    >
       {dialog.type === 'pick' && <Pick app={app} dialog={dialog} />}
       {(dialog.type === 'text' || dialog.type === 'sure') && <Ask app={app} dialog={dialog} />}
       {dialog.type === 'search' && <Search app={app} only={dialog.only} />}

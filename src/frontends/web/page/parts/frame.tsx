@@ -41,13 +41,19 @@ export function Frame({ app }: { app: App }) {
     document.title = due ? `(${due}) Sarkos` : 'Sarkos';
   }, [due]);
   const warning = trouble ? `Reconnecting: ${trouble}. Keys typed now are not sent.` : healthWarning(view.health);
-  const banner = warning && <p class="banner" role="alert">{warning}</p>;
+  const banner = warning && (
+    <p class="banner" role="alert">
+      {warning}
+    </p>
+  );
   if (!app.client) return banner || null;
   const Page = PAGES[route.page];
   return (
     <div class={isPhone ? 'frame phone' : 'frame'}>
       {(isPhone ? app.drawerOpen : route.sidebar) && <Sidebar app={app} due={due} />}
-      {isPhone && app.drawerOpen && <button type="button" class="scrim" aria-label="Close the menu" onClick={() => app.go({})} />}
+      {isPhone && app.drawerOpen && (
+        <button type="button" class="scrim" aria-label="Close the menu" onClick={() => app.go({})} />
+      )}
       <main>
         {isPhone && <PhoneBar app={app} due={due} />}
         {banner}

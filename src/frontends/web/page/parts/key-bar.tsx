@@ -1,7 +1,17 @@
 import { useRef, useState } from 'preact/hooks';
 import type { App } from '../app.ts';
 
-const KEYS = { Esc: 'Escape', Tab: 'Tab', Ctrl: '', '←': 'Left', '↓': 'Down', '↑': 'Up', '→': 'Right', PgUp: 'PageUp', PgDn: 'PageDown' };
+const KEYS = {
+  Esc: 'Escape',
+  Tab: 'Tab',
+  Ctrl: '',
+  '←': 'Left',
+  '↓': 'Down',
+  '↑': 'Up',
+  '→': 'Right',
+  PgUp: 'PageUp',
+  PgDn: 'PageDown',
+};
 
 /** What a phone's keyboard lacks, and a field to answer in. Ctrl holds for the next key. */
 export function KeyBar({ app, pane }: { app: App; pane: string }) {
@@ -29,14 +39,31 @@ export function KeyBar({ app, pane }: { app: App; pane: string }) {
     <div class="key-bar">
       <div class="key-row" role="toolbar" aria-label="Keys">
         {Object.entries(KEYS).map(([label, key]) => (
-          <button key={label} type="button" aria-label={/\w/.test(label) ? label : key} aria-pressed={key ? undefined : ctrl} onPointerDown={(event) => event.preventDefault()} onClick={() => press(key)}>
+          <button
+            key={label}
+            type="button"
+            aria-label={/\w/.test(label) ? label : key}
+            aria-pressed={key ? undefined : ctrl}
+            onPointerDown={(event) => event.preventDefault()}
+            onClick={() => press(key)}
+          >
             {label}
           </button>
         ))}
       </div>
       <form onSubmit={submit}>
-        <input ref={field} aria-label="Text to send" placeholder={ctrl ? 'Ctrl and…' : 'Type, or just press Enter'} autocapitalize="off" autocomplete="off" enterkeyhint="send" onInput={onInput} />
-        <button type="submit" class="button primary">Enter</button>
+        <input
+          ref={field}
+          aria-label="Text to send"
+          placeholder={ctrl ? 'Ctrl and…' : 'Type, or just press Enter'}
+          autocapitalize="off"
+          autocomplete="off"
+          enterkeyhint="send"
+          onInput={onInput}
+        />
+        <button type="submit" class="button primary">
+          Enter
+        </button>
       </form>
     </div>
   );

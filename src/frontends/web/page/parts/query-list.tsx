@@ -32,10 +32,32 @@ export function QueryList<T>({ title, query, onQuery, items, note, draw, choose 
   };
   return (
     <>
-      <input class="query" role="combobox" aria-label={title} aria-expanded="true" aria-controls="choices" aria-activedescendant={`choice-${at}`} placeholder={title} value={query} autocomplete="off" autocapitalize="off" spellcheck={false} onInput={({ currentTarget }) => onQuery(currentTarget.value)} onKeyDown={onKeyDown} />
+      <input
+        class="query"
+        role="combobox"
+        aria-label={title}
+        aria-expanded="true"
+        aria-controls="choices"
+        aria-activedescendant={`choice-${at}`}
+        placeholder={title}
+        value={query}
+        autocomplete="off"
+        autocapitalize="off"
+        spellcheck={false}
+        onInput={({ currentTarget }) => onQuery(currentTarget.value)}
+        onKeyDown={onKeyDown}
+      />
       <div id="choices" class="choices" role="listbox" ref={list}>
         {shown.map((item, nth) => (
-          <button key={nth} id={`choice-${nth}`} type="button" role="option" tabIndex={-1} aria-selected={nth === at} onClick={() => choose(item)}>
+          <button
+            key={nth}
+            id={`choice-${nth}`}
+            type="button"
+            role="option"
+            tabIndex={-1}
+            aria-selected={nth === at}
+            onClick={() => choose(item)}
+          >
             {draw(item)}
           </button>
         ))}

@@ -13,12 +13,21 @@ function PaneRow({ app, pane, isSplit }: { app: App; pane: PaneView; isSplit: bo
   const about = [runningIn(pane), ...doingOf(pane), pane.jobs && count(pane.jobs, 'job'), pane.agent?.title];
   const remark = remarkOn(pane);
   return (
-    <button type="button" class={isSplit ? 'row split' : 'row'} aria-current={app.route.page === 'panes' && pane.id === app.view.focus} onClick={() => app.focus(pane.id)}>
+    <button
+      type="button"
+      class={isSplit ? 'row split' : 'row'}
+      aria-current={app.route.page === 'panes' && pane.id === app.view.focus}
+      onClick={() => app.focus(pane.id)}
+    >
       <Shape mark={markOf(pane)} />
       <span class="name">{pane.name}</span>
       <Status pane={pane} />
       {about.some(Boolean) && <small>{about.filter(Boolean).join(' · ')}</small>}
-      {remark && <small class={pane.restore?.outcome === 'resumed' ? 'good' : 'asking'} title={remark}>{remark}</small>}
+      {remark && (
+        <small class={pane.restore?.outcome === 'resumed' ? 'good' : 'asking'} title={remark}>
+          {remark}
+        </small>
+      )}
     </button>
   );
 }
@@ -36,7 +45,11 @@ export function Sidebar({ app, due }: { app: App; due: number }) {
         <img src="icon.svg" alt="" width="20" height="20" />
         <strong>Sarkos</strong>
         {canAskToNotify() && (
-          <IconButton name="bell" label="Turn on notifications" act={() => void Notification.requestPermission().then(() => app.redraw())} />
+          <IconButton
+            name="bell"
+            label="Turn on notifications"
+            act={() => void Notification.requestPermission().then(() => app.redraw())}
+          />
         )}
         <IconButton name="theme" label="Switch between light and dark" act={() => app.theme.toggle()} />
         {!app.isPhone && <IconButton name="keys" label="List the keys" act={() => app.show('help')} />}
@@ -45,7 +58,13 @@ export function Sidebar({ app, due }: { app: App; due: number }) {
         Go to anything <kbd>{app.keymap.chordOf('switcher')}</kbd>
       </button>
       {(['agents', 'jobs', 'usage', 'journal'] as const).map((page) => (
-        <button key={page} type="button" class="row link" aria-current={route.page === page} onClick={() => app.go({ page, subject: view.focus })}>
+        <button
+          key={page}
+          type="button"
+          class="row link"
+          aria-current={route.page === page}
+          onClick={() => app.go({ page, subject: view.focus })}
+        >
           <Icon name={page} />
           <span class="name">{PAGE_TITLES[page]}</span>
           {page === 'agents' && due > 0 && <span class="badge asking">{due}</span>}
@@ -59,7 +78,12 @@ export function Sidebar({ app, due }: { app: App; due: number }) {
       <div class="workspaces" ref={list}>
         {view.manifest.workspaces.map((workspace) => (
           <section key={workspace.folder}>
-            <button type="button" class="heading" title={shortPath(app, workspace.folder)} onClick={() => app.focus(focusOf(workspace))}>
+            <button
+              type="button"
+              class="heading"
+              title={shortPath(app, workspace.folder)}
+              onClick={() => app.focus(focusOf(workspace))}
+            >
               {workspace.name}
             </button>
             {workspace.tabs.flatMap(({ layout }) =>

@@ -45,7 +45,9 @@ export function Splits({ app, pane }: { app: App; pane(id: string): ComponentChi
   return (
     <div class={geometry.panes.size > 1 ? 'splits several' : 'splits'} ref={box}>
       {[...geometry.panes].map(([id, rect]) => (
-        <div key={id} class="split-box" style={placed(rect)}>{pane(id)}</div>
+        <div key={id} class="split-box" style={placed(rect)}>
+          {pane(id)}
+        </div>
       ))}
       {geometry.borders.map((border) => (
         <div

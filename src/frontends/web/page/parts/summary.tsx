@@ -23,7 +23,9 @@ export function Summary({ app }: { app: App }) {
       {waiting.slice(0, MAX_LISTED).map(({ pane, why }) => (
         <button key={pane.id} type="button" class="row" onClick={() => app.focus(pane.id)}>
           <Shape mark={markOf(pane)} />
-          <span class="name">{pane.name}: {why}</span>
+          <span class="name">
+            {pane.name}: {why}
+          </span>
         </button>
       ))}
       {waiting.length > MAX_LISTED && <small>and {waiting.length - MAX_LISTED} more</small>}

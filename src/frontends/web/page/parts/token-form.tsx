@@ -1,7 +1,11 @@
 export function TokenForm({ wasWrong, use }: { wasWrong: boolean; use(token: string): void }) {
   const submit = (event: SubmitEvent & { currentTarget: HTMLFormElement }) => {
     event.preventDefault();
-    use(String(new FormData(event.currentTarget).get('token')).trim().replace(/.*#token=/, ''));
+    use(
+      String(new FormData(event.currentTarget).get('token'))
+        .trim()
+        .replace(/.*#token=/, ''),
+    );
   };
   return (
     <form class="gate" onSubmit={submit}>
@@ -12,7 +16,9 @@ export function TokenForm({ wasWrong, use }: { wasWrong: boolean; use(token: str
         Open the address that <code>sarkos web</code> printed, or paste it here.
       </p>
       <input name="token" type="password" aria-label="Address or token" autocomplete="off" required />
-      <button type="submit" class="button primary">Connect</button>
+      <button type="submit" class="button primary">
+        Connect
+      </button>
     </form>
   );
 }

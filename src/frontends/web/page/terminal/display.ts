@@ -26,9 +26,8 @@ export class Display {
       theme,
       fontSize,
       fontFamily: getComputedStyle(document.documentElement).getPropertyValue('--mono'),
-      minimumContrastRatio: 3,
+      minimumContrastRatio: 4.5,
       scrollbar: { showScrollbar: false },
-      showCursorImmediately: true,
       macOptionClickForcesSelection: true,
       linkHandler: { activate: openLink, hover: (_, uri) => this.hint(uri), leave: () => this.hint('') },
     };

@@ -21,14 +21,18 @@ export function LiveTerminal({ app, pane, wrapped }: { app: App; pane: PaneView;
   const claimSize = () => {
     const [cell, box, now] = [terminal.dimensions?.css.cell, host.current, app.view.panes.get(id)];
     if (app.isPhone || !app.isLookedAt || !cell?.width || !box?.clientWidth || !now) return;
-    const size = sizeOf({ cols: Math.floor(box.clientWidth / cell.width), rows: Math.floor(box.clientHeight / cell.height) });
+    const size = sizeOf({
+      cols: Math.floor(box.clientWidth / cell.width),
+      rows: Math.floor(box.clientHeight / cell.height),
+    });
     if (size.cols !== now.cols || size.rows !== now.rows) app.tell('resize', { pane: id, size });
   };
 
   useLayoutEffect(() => {
     display.onInput((text, isBinary) => {
       const data = isBinary ? bytesOf(text) : new TextEncoder().encode(text);
-      if (FOCUS_REPORT.test(text) || (id !== app.view.focus && /^\x1b\[[<M]/.test(text))) return app.tell('input', { pane: id, data });
+      if (FOCUS_REPORT.test(text) || (id !== app.view.focus && /^\x1b\[[<M]/.test(text)))
+        return app.tell('input', { pane: id, data });
       claimSize();
       app.type(data);
     });
@@ -68,7 +72,9 @@ export function LiveTerminal({ app, pane, wrapped }: { app: App; pane: PaneView;
   return (
     <div class="screen">
       <div class="terminal-host" ref={host} hidden={wrapped} />
-      {isLoaded && (wrapped || scrolled) && <Reader app={app} pane={id} display={display} place={scrolled?.place} live={wrapped} />}
+      {isLoaded && (wrapped || scrolled) && (
+        <Reader app={app} pane={id} display={display} place={scrolled?.place} live={wrapped} />
+      )}
       {scrolled && !wrapped && (
         <button type="button" class="to-live" onClick={() => app.scroll(null)}>
           Back to live <kbd>Esc</kbd>

@@ -43,7 +43,11 @@ export class PastRows {
   }
 
   private take({ rows, first, next }: { rows: Row[]; first: number; next: number | null }, newer: Row[]): void {
-    [this.first, this.rows, this.isComplete] = [Math.min(first, newer.length ? this.first : first), [...rows, ...newer], next === null];
+    [this.first, this.rows, this.isComplete] = [
+      Math.min(first, newer.length ? this.first : first),
+      [...rows, ...newer],
+      next === null,
+    ];
   }
 }
 

@@ -80,10 +80,22 @@ export function Reader({ app, pane, display, place, live }: Props) {
     else app.scroll(null);
   };
 
-  const lines = useMemo(() => past.lines(onScreen), [past, onScreen]);
-  const found = place && lineAt(lines, place);
+  const all = useMemo(() => past.lines(onScreen), [past, onScreen]);
+  const found = place && lineAt(all, place);
+  // A full-screen program pads to its own height.
+  const isBlank = (at: number) => all[at]?.ansi.trim() === '';
+  const lines = live ? all.filter((_, at) => !isBlank(at) || !isBlank(at + 1)) : all;
   return (
-    <div ref={box} class="reader" role="log" aria-live="off" aria-label="History" tabIndex={-1} onScroll={onScroll} onKeyDown={onKeyDown}>
+    <div
+      ref={box}
+      class="reader"
+      role="log"
+      aria-live="off"
+      aria-label="History"
+      tabIndex={-1}
+      onScroll={onScroll}
+      onKeyDown={onKeyDown}
+    >
       <div>
         {lines.map((line) => (
           <StyledLine key={line.row} ansi={line.ansi} found={line === found} squeezed={live} />

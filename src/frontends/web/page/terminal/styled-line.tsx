@@ -47,10 +47,21 @@ export class StyledLine extends Component<Props> {
       link = uri ?? link;
       if (!whole) return [];
       const text = squeezed ? whole.replace(FILLER, (_, char: string) => char.repeat(char === ' ' ? 4 : 36)) : whole;
-      const kind = pen.background ? 'filled' : pen.color?.startsWith('rgb') ? 'tinted' : 'plain';
-      const look = { class: [kind, ...pen.codes.map((code) => `sgr${code}`)].join(' '), style: { '--ink': pen.color, background: pen.background } };
+      const kind = pen.background
+        ? pen.color
+          ? 'filled'
+          : 'shaded'
+        : pen.color?.startsWith('rgb')
+          ? 'tinted'
+          : 'plain';
+      const look = {
+        class: [kind, ...pen.codes.map((code) => `sgr${code}`)].join(' '),
+        style: { '--ink': pen.color, '--paper': pen.background },
+      };
       return isWebLink(link) ? (
-        <a {...look} href={link} title={link} target="_blank" rel="noopener noreferrer">{text}</a>
+        <a {...look} href={link} title={link} target="_blank" rel="noopener noreferrer">
+          {text}
+        </a>
       ) : (
         <span {...look}>{text}</span>
       );
