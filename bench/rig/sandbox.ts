@@ -19,6 +19,23 @@ function hasEnded(pid: number): boolean {
 export const pssOf = (pids: number[]): number =>
   pids.reduce((sum, pid) => sum + Number(/^Pss:\s+(\d+)/m.exec(procFile(pid, 'smaps_rollup'))?.[1] ?? 0), 0) * 1024e-6;
 
+/** A counter of /proc/PID/io, summed over some processes. */
+export const ioOf = (pids: number[], counter: 'wchar' | 'write_bytes'): number =>
+  pids.reduce(
+    (sum, pid) => sum + Number(new RegExp(`^${counter}: (\\d+)`, 'm').exec(procFile(pid, 'io'))?.[1] ?? 0),
+    0,
+  );
+
+/** The milliseconds that some processes have run for, in all their threads. */
+export const cpuOf = (pids: number[]): number =>
+  pids
+    .flatMap((pid) =>
+      (unlessAbsent(() => readdirSync(`/proc/${pid}/task`)) ?? []).map((task) =>
+        procFile(pid, `task/${task}/schedstat`),
+      ),
+    )
+    .reduce((sum, text) => sum + (Number.parseInt(text, 10) || 0) / 1e6, 0);
+
 /** A scratch home with a bare environment. Its processes are those that have its HOME. */
 export class Sandbox {
   static readonly open = new Set<Sandbox>();
@@ -65,6 +82,8 @@ export class Sandbox {
       .map(Number)
       .filter((pid) => pid && procFile(pid, 'environ').split('\0').includes(`HOME=${this.home}`));
   }
+
+  named = (name: string): number[] => this.pids().filter((pid) => procFile(pid, 'comm').startsWith(name));
 
   /** Ends every process at one instant: all are frozen first, so that none sees another die. */
   async killAll(): Promise<void> {

@@ -4,6 +4,7 @@ import { type Benchmark, compare, onBoth } from '../rig/benchmark.ts';
 import { median, until } from '../rig/clock.ts';
 import { logLines } from '../rig/log.ts';
 import { paneName } from '../rig/multiplexer.ts';
+import { ioOf } from '../rig/sandbox.ts';
 
 const KEYS = 300;
 const KEY_PAUSE_MS = 15;
@@ -50,15 +51,29 @@ export const keys: Benchmark = async (rig) => {
 
     for (const pane of others) await multiplexer.type(pane, `${FLOOD}; echo >> ended`);
     await until('the floods', () => box.lines('flooding').length === INTERRUPTS + FLOODS);
-    const busy = (await echoes(attached))[Math.ceil(KEYS * 0.99) - 1] ?? Number.NaN;
+    const [before, start] = [ioOf(box.named('cat'), 'wchar'), performance.now()];
+    const times = await echoes(attached);
+    const rate = (ioOf(box.named('cat'), 'wchar') - before) / (performance.now() - start) / 1000;
+    const busy = times[Math.ceil(KEYS * 0.99) - 1] ?? Number.NaN;
     if (box.lines('ended').length) throw new Error('a flood ended before the last key');
-    return { idle, busy, interrupt: median(interrupts) };
+    return { idle, busy, typical: median(times), rate, interrupt: median(interrupts) };
   });
   return [
-    { work: 'key echo, idle, median', ...within(2, sarkos.idle, tmux.idle) },
+    {
+      work: 'key echo, idle, median',
+      ...within(2, sarkos.idle, tmux.idle),
+      goal: "3 times tmux's",
+      met: sarkos.idle <= 3 * tmux.idle,
+    },
+    { work: `key echo, ${FLOODS} floods, median`, sarkos: inMs(sarkos.typical), tmux: inMs(tmux.typical) },
     {
       work: `key echo, ${FLOODS} floods, 99th percentile`,
       ...compare({ sarkos: sarkos.busy, tmux: tmux.busy }, 2, inMs),
+    },
+    {
+      work: 'those floods, while typing',
+      sarkos: `${sarkos.rate.toFixed(0)} MB/s`,
+      tmux: `${tmux.rate.toFixed(0)} MB/s`,
     },
     { work: 'Ctrl-C in a flood, to the prompt', ...within(100, sarkos.interrupt, tmux.interrupt) },
   ];

@@ -14,6 +14,7 @@ import { notices, showOnDesktop } from './attention/notices.ts';
 import { clearRunFolder } from './install-hooks.ts';
 import { Jobs } from './jobs/jobs.ts';
 import type { Log } from './log.ts';
+import { Courtesy } from './pane/courtesy.ts';
 import { LivePane } from './pane/live-pane.ts';
 import type { Origin } from './pane/shell.ts';
 import type { Recorder } from './recorder.ts';
@@ -51,6 +52,7 @@ export class Daemon {
   readonly session: Session;
   readonly attention: Attention;
   readonly notices$: Observable<Notice>;
+  readonly courtesy = new Courtesy();
   readonly jobs = new Jobs(this);
   readonly windows = new Windows(this);
   readonly restorer = new Restorer(this);

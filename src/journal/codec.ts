@@ -1,5 +1,5 @@
 import { crc32 } from 'node:zlib';
-import { Packr } from 'msgpackr/pack';
+import { Packr, RESET_BUFFER_MODE } from 'msgpackr/pack';
 
 const packr = new Packr({ useRecords: false, variableMapSize: true });
 const CHECKSUM_BYTES = 4;
@@ -8,7 +8,8 @@ const CHECKSUM_BYTES = 4;
 const checksum = (key: string, payload: Uint8Array) => crc32(payload, crc32(key));
 
 export function encode(key: string, value: unknown): Buffer {
-  const payload = packr.pack(value);
+  // In the encoder's own memory, so that a flood leaves one copy for the collector and not two.
+  const payload = packr.pack(value, RESET_BUFFER_MODE);
   const record = Buffer.allocUnsafe(CHECKSUM_BYTES + payload.length);
   record.writeUInt32BE(checksum(key, payload));
   record.set(payload, CHECKSUM_BYTES);

@@ -82,8 +82,9 @@ export class Journal {
   }
 
   /** Stores checkpoints in the same batch as all events so far. Unlike events, they are not kept when that fails. */
-  put(values: Value[]): Promise<boolean> {
+  put(values: Value[], encoded: Put[] = []): Promise<boolean> {
     if (this.behind) return Promise.resolve(false);
+    this.values.push(...encoded);
     for (const { key, value } of values) this.values.push({ key, value: encode(key, value) });
     return this.sync();
   }

@@ -25,7 +25,8 @@ export class LevelStore implements Store {
 
   async *scan(scan: Scan): AsyncIterable<Put> {
     await this.reopening;
-    for await (const [key, value] of this.db.iterator(scan)) yield { key, value };
+    for await (const [key, value] of this.db.iterator({ ...scan, highWaterMarkBytes: 256 << 10 } as Scan))
+      yield { key, value };
   }
 
   async clear(bounds: Bounds): Promise<void> {

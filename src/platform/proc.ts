@@ -63,7 +63,10 @@ const confinement = (pid: number) => [
 export const procProcesses: Processes = {
   exactArgv: true,
   get: async (pid) => get(pid),
-  foregroundOf: (pid) => get(pid)?.tpgid,
+  foregroundOf(pid) {
+    const group = statFields(pid)?.[5];
+    return group ? Number(group) : undefined;
+  },
   async descendants(pid) {
     const pids = childrenOf(pid);
     for (const parent of pids) if (pids.length < MAX_DESCENDANTS) pids.push(...childrenOf(parent));

@@ -1,6 +1,9 @@
 import type { Reply, Request } from './frames.ts';
 import type { Items, Method, Params, Results, Topic } from './requests.ts';
 
+/** The id of every call that is answered only if it fails. No other call counts this far. */
+export const TYPING = 2 ** 31 - 1;
+
 type Call = { resolve(result: unknown): void; reject(error: Error): void; next?(item: unknown): void };
 export type Subscription = { ended: Promise<unknown>; cancel(): void };
 
@@ -16,6 +19,16 @@ export abstract class Calls {
 
   request<M extends Method>(method: M, params: Params<M>): Promise<Results[M]> {
     return this.call(++this.lastId, method, params) as Promise<Results[M]>;
+  }
+
+  /** Types into a pane. Only a failure is answered, which keeps a message out of the way of the echo. */
+  type(params: Params<'input'>, failed: (error: Error) => void): void {
+    const call = { resolve: () => {}, reject: failed };
+    try {
+      this.begin({ id: TYPING, method: 'input', params }, call);
+    } catch (error) {
+      failed(error as Error);
+    }
   }
 
   subscribe<T extends Topic>(topic: T, params: Params<T>, next: (item: Items[T]) => void): Subscription {
@@ -50,10 +63,12 @@ export abstract class Calls {
   }
 
   private call(id: number, method: string, params: unknown, next?: Call['next']): Promise<unknown> {
-    return new Promise((resolve, reject) => {
-      if (!this.isOpen) throw new Error(this.failure);
-      this.send({ id, method, params });
-      this.calls.set(id, { resolve, reject, next });
-    });
+    return new Promise((resolve, reject) => this.begin({ id, method, params }, { resolve, reject, next }));
+  }
+
+  private begin(request: Request, call: Call): void {
+    if (!this.isOpen) throw new Error(this.failure);
+    this.send(request);
+    this.calls.set(request.id, call);
   }
 }

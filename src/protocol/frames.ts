@@ -13,7 +13,6 @@ export type Reply =
 const HEADER_BYTES = 4;
 const packr = new Packr({ useRecords: false, variableMapSize: true });
 
-/** The result is valid only until the next call. */
 export const pack = (message: Request | Reply): Buffer => packr.pack(message);
 
 /** A frame is a 32-bit big-endian length, then that many bytes of MessagePack. */

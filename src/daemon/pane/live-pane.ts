@@ -41,7 +41,7 @@ export class LivePane {
   ) {
     this.flags = new Flags(daemon.paths.run, id);
     this.output = new Output(id, daemon, {
-      setPaused: (paused) => this.running?.pty.setPaused(paused),
+      setPaused: (paused) => this.running?.pty.setPaused(paused, this.output),
       folded: ({ signals, answers }) => {
         // A program that asks and never reads the answers must not fill the queue.
         if (answers && !this.running?.pty.congested) this.running?.pty.write(Buffer.from(answers));
@@ -59,9 +59,13 @@ export class LivePane {
     const shell = chooseShell(daemon.settings.shell, daemon.origin.env);
     const command = shellCommand({ pane: id, shell, folder: pane.cwd, launch }, daemon);
     if (launch === 'job') this.flags.raise('launch');
-    const pty = new Pty(
+    const data = (bytes: Buffer) => {
+      this.output.read(bytes);
+      daemon.courtesy.read(id, bytes.length, pty);
+    };
+    const pty: Pty = new Pty(
       { ...command, cwd, cols, rows },
-      { data: (bytes) => this.output.read(bytes), exit: (code, signal) => void this.exited(watcher, code, signal) },
+      { data, exit: (code, signal) => void this.exited(watcher, code, signal) },
     );
     const watcher: Watcher = new Watcher(id, pty.pid, cwd, daemon);
     this.running = { pty, watcher, typing: new Typing(), shell, hooked: null };
@@ -75,15 +79,20 @@ export class LivePane {
   input(bytes: Uint8Array): void {
     const { running } = this;
     if (!running) throw new Error(`pane ${this.id} has exited: "sarkos resume ${this.id}" starts it again`);
-    // Before the keys are written: they may start a program, or bring the prompt that has to see a flag.
-    const to = running.watcher.shellHasKeys() ? 'shell' : 'program';
+    // A letter starts nothing, and a hooked shell says when it has the keys again, so there is nothing to look up.
+    const isLetter = bytes.length === 1 && (bytes[0] ?? 0) >= 0x20;
+    const isSettled = isLetter && running.hooked && (this.atPrompt || this.recipient === 'program');
+    if (isSettled) running.pty.write(bytes);
+    // Before any other keys are written: they may start a program, or bring the prompt that has to see a flag.
+    const to = isSettled ? this.recipient : running.watcher.shellHasKeys() ? 'shell' : 'program';
     this.turnTo(to);
     const acts = running.typing.read(bytes);
     if (acts && this.untouched) this.output.record({ type: 'pane.touched', pane: this.id });
     this.untouched &&= !acts;
     if (acts && to === 'program') running.watcher.agent?.typed(acts.includes('line') && !running.typing.hasDraft);
     for (const kind of new Set(acts)) this.acted(running.watcher, kind, to);
-    running.pty.write(bytes);
+    if (!isSettled) running.pty.write(bytes);
+    if (acts) this.daemon.courtesy.typed(this.id);
   }
 
   resize(cols: number, rows: number): void {

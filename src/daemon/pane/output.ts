@@ -1,16 +1,23 @@
 import { Subject } from 'rxjs';
 import type { ScreenFact } from '../../journal/events.ts';
 import { QUERY } from '../../projector/replay/signals.ts';
+import { collectEvery } from '../collector.ts';
 import type { Daemon } from '../daemon.ts';
 import type { Folded } from '../replay/worker.ts';
 
 /** Output is journaled and folded in batches. Viewers get it at once. */
 const BATCH_MS = 25;
-const BATCH_BYTES = 256 << 10;
+const BATCH_BYTES = 128 << 10;
 /** With this much waiting to be parsed, the pane is not read until the worker has caught up. */
 const MAX_UNFOLDED_BYTES = 4 << 20;
 /** A program that waits for an answer has its query at the very end of what it wrote. */
 const TAIL_BYTES = 160;
+
+/** Batches are gathered in memory that is used again, since collecting a flood's garbage would hold up keys. */
+const spare: Buffer[] = [];
+const MAX_SPARE = 32;
+/** Buffers fill little of the heap, so V8 would leave them to a full collection, which takes ten times as long. */
+const collectAfter = collectEvery(2 << 20, 'young');
 
 export type OutputListener = { folded(result: Folded): void; setPaused(paused: boolean): void };
 
@@ -18,7 +25,7 @@ export type OutputListener = { folded(result: Folded): void; setPaused(paused: b
 export class Output {
   /** An item's bytes are valid only during its delivery. */
   readonly live$ = new Subject<ScreenFact>();
-  private chunks: Buffer[] = [];
+  private staged: Buffer | null = null;
   private bytes = 0;
   private unfolded = 0;
   private muted = false;
@@ -30,12 +37,14 @@ export class Output {
     private readonly listener: OutputListener,
   ) {}
 
+  /** Takes at most a batch at a time. */
   read(data: Buffer): void {
     if (this.muted) return;
     if (this.live$.observed) this.live$.next({ type: 'output', pane: this.pane, data });
-    this.chunks.push(Buffer.from(data));
-    this.bytes += data.length;
-    if (this.bytes >= BATCH_BYTES || isUrgent(data)) this.flush();
+    if (this.bytes + data.length > BATCH_BYTES) this.flush();
+    this.staged ??= spare.pop() ?? Buffer.allocUnsafeSlow(BATCH_BYTES);
+    this.bytes += data.copy(this.staged, this.bytes);
+    if (isUrgent(data)) this.flush();
     else this.timer ??= setTimeout(() => this.flush(), BATCH_MS);
   }
 
@@ -50,12 +59,15 @@ export class Output {
   flush(): void {
     if (this.timer) clearTimeout(this.timer);
     this.timer = null;
-    if (!this.bytes) return;
+    const { staged } = this;
+    if (!staged) return;
     // Not from the shared pool, all of which would be copied to the worker.
     const data = Buffer.allocUnsafeSlow(this.bytes);
-    this.chunks.splice(0).reduce((offset, chunk) => offset + chunk.copy(data, offset), 0);
-    this.bytes = 0;
+    staged.copy(data);
+    if (spare.length < MAX_SPARE) spare.push(staged);
+    [this.staged, this.bytes] = [null, 0];
     this.send({ type: 'output', pane: this.pane, data }, data.length);
+    collectAfter(data.length);
   }
 
   /** Discards all further output. */

@@ -60,6 +60,7 @@ export class Pty {
   private readonly stream: ReadStream;
   private queue: Uint8Array[] = [];
   private queuedBytes = 0;
+  private readonly pausedBy = new Set<object>();
   private retryMs = 0;
   private closed = false;
 
@@ -101,9 +102,12 @@ export class Pty {
     if (!this.closed) native.resize(this.fd, cols, rows, 0, 0);
   }
 
-  setPaused(paused: boolean): void {
+  /** It is read only while nobody wants it paused. */
+  setPaused(paused: boolean, by: object): void {
+    if (paused) this.pausedBy.add(by);
+    else this.pausedBy.delete(by);
     if (this.closed) return;
-    if (paused) this.stream.pause();
+    if (this.pausedBy.size) this.stream.pause();
     else this.stream.resume();
   }
 

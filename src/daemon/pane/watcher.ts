@@ -118,7 +118,8 @@ export class Watcher {
 
   sawOutput(): void {
     this.outputAt = performance.now();
-    this.lookIn(this.agent?.isWorking ? WORKING_LOOK_MS : OUTPUT_LOOK_MS);
+    const isSteady = this.agent ? this.agent.isWorking : this.program && this.interval > WORKING_LOOK_MS;
+    this.lookIn(isSteady ? WORKING_LOOK_MS : OUTPUT_LOOK_MS);
   }
 
   /** Resolves once a look that began after this call is done. */

@@ -5,7 +5,8 @@ import { type History, PAGE_ROWS } from '../../projector/replay/history.ts';
 import { ReplayBuffer } from '../../projector/replay/replay-buffer.ts';
 import type { Retention } from '../../projector/replay/retention.ts';
 import type { Row } from '../../projector/screen/row.ts';
-import type { PageRecord, ReplayStorage } from './storage.ts';
+import { bufferOf, type PageRecord, recordsOf } from './page-records.ts';
+import type { ReplayStorage } from './storage.ts';
 
 export type Storage = Pick<ReplayStorage, 'checkpoint' | 'tail' | 'pages' | 'save'> & { sync(): Promise<boolean> };
 
@@ -26,9 +27,7 @@ function* pagesIn(history: History, stored: PageRecord[], from: number, to: numb
   for (let base = from - (from % PAGE_ROWS); base < to; base += PAGE_ROWS) {
     const record = records.get(base / PAGE_ROWS);
     const [first, end] = [Math.max(from, base), Math.min(to, base + PAGE_ROWS)];
-    yield record
-      ? read(Buffer.from(record.buffer, record.byteOffset, record.length)).slice(first - base, end - base)
-      : history.rows([], first, end);
+    yield record ? read(bufferOf(record)).slice(first - base, end - base) : history.rows([], first, end);
   }
 }
 
@@ -79,7 +78,7 @@ export class Slot {
       const isMany = this.unsavedEvents >= CHECKPOINT_EVENTS;
       const buffer = this.buffer || isMany || this.waitingBytes >= WAITING_BYTES ? await this.load() : null;
       if (buffer && !this.saving && (isMany || buffer.bytes - this.saved.bytes >= CHECKPOINT_BYTES))
-        void this.save(buffer);
+        void this.save(buffer, false);
       return answers;
     });
   }
@@ -107,7 +106,7 @@ export class Slot {
       const buffer = await this.load();
       const stored = this.detached
         ? await this.storage.sync()
-        : buffer.seq === this.saved.seq || (await this.save(buffer));
+        : buffer.seq === this.saved.seq || (await this.save(buffer, true));
       if (stored) {
         this.buffer = null;
         this.detached = false;
@@ -155,18 +154,20 @@ export class Slot {
     }
   }
 
-  private save(buffer: ReplayBuffer): Promise<boolean> {
+  private save(buffer: ReplayBuffer, isQuiet: boolean): Promise<boolean> {
     this.unsavedEvents = 0;
     if (this.detached) return Promise.resolve(false);
     const { checkpoint, pages } = buffer.checkpoint();
     this.saved = { ...this.saved, bytes: checkpoint.bytes };
-    const saving = this.storage.save(this.pane, checkpoint, pages, this.retention).then((retention) => {
-      if (!retention) return false;
-      this.retention = retention;
-      this.saved = { seq: checkpoint.seq, bytes: checkpoint.bytes };
-      buffer.history.release(checkpoint.history.base);
-      return true;
-    });
+    const saving = this.storage
+      .save(this.pane, checkpoint, recordsOf(this.pane, pages), this.retention, isQuiet)
+      .then((retention) => {
+        if (!retention) return false;
+        this.retention = retention;
+        this.saved = { seq: checkpoint.seq, bytes: checkpoint.bytes };
+        buffer.history.release(checkpoint.history.base);
+        return true;
+      });
     this.saving = saving.catch(this.onFault).finally(() => {
       this.saving = null;
     });

@@ -1,18 +1,17 @@
-import { encode } from '../../journal/codec.ts';
 import type { ScreenEvent } from '../../journal/events.ts';
 import { between, checkpointsOf, keyOf, numberOf, pagesOf, streamOf } from '../../journal/keys.ts';
-import { PAGE_ROWS, type Page } from '../../projector/replay/history.ts';
+import { PAGE_ROWS } from '../../projector/replay/history.ts';
 import type { Checkpoint, StoredCheckpoint } from '../../projector/replay/replay-buffer.ts';
 import { retain } from '../../projector/replay/retention.ts';
 import type { Recorder } from '../recorder.ts';
-
-/** A page as the journal has it. It crosses to the worker as one copy, where its rows would be cloned one by one. */
-export type PageRecord = [index: number, record: Uint8Array];
+import { bufferOf, type PageRecord } from './page-records.ts';
 
 const TAIL_BYTES = 4 << 20;
 const TAIL_EVENTS = 10_000;
 /** Deleted output frees no disk until it is compacted, which is worth doing after this much. */
 const COMPACT_BYTES = 16 << 20;
+/** Compacting costs a flood more than parsing it does, so it is put off. */
+const COMPACT_IN_FLOOD_BYTES = 128 << 20;
 
 const rangesOf = (pane: string) => [streamOf(pane), pagesOf(pane), checkpointsOf(pane)];
 
@@ -63,22 +62,27 @@ export class ReplayStorage {
   }
 
   /** Stores a checkpoint, then deletes what it makes needless. Resolves to it as stored, or null if that failed. */
-  async save(pane: string, fresh: Checkpoint, pages: Page[], previous?: StoredCheckpoint['retention']) {
+  async save(
+    pane: string,
+    fresh: Checkpoint,
+    pages: PageRecord[],
+    previous?: StoredCheckpoint['retention'],
+    isQuiet = true,
+  ) {
     const retention = retain(previous, fresh);
     const checkpoint: StoredCheckpoint = { ...fresh, retention };
     const firstPage = Math.floor(fresh.history.start / PAGE_ROWS);
     if (this.recorder.isPrivate(pane)) {
-      const records = pages.map(([index, rows]): PageRecord => [index, encode('', rows)]);
-      const all = [...(this.unstored.get(pane)?.pages ?? []), ...records];
+      const all = [...(this.unstored.get(pane)?.pages ?? []), ...pages];
       this.unstored.set(pane, { checkpoint, pages: new Map(all.filter(([index]) => index >= firstPage)) });
       return retention;
     }
-    const saved = await this.recorder.journal.put([
-      ...pages.map(([index, rows]) => ({ key: keyOf(pagesOf(pane), index), value: rows })),
-      { key: keyOf(checkpointsOf(pane), fresh.seq), value: checkpoint },
-    ]);
+    const saved = await this.recorder.journal.put(
+      [{ key: keyOf(checkpointsOf(pane), fresh.seq), value: checkpoint }],
+      pages.map(([index, record]) => ({ key: keyOf(pagesOf(pane), index), value: bufferOf(record) })),
+    );
     if (!saved) return null;
-    this.cleaning = this.cleaning.then(() => this.clean(pane, retention, previous, firstPage));
+    this.cleaning = this.cleaning.then(() => this.clean(pane, retention, previous, firstPage, isQuiet));
     return retention;
   }
 
@@ -111,6 +115,7 @@ export class ReplayStorage {
     now: StoredCheckpoint['retention'],
     before: typeof now | undefined,
     firstPage: number,
+    isQuiet: boolean,
   ) {
     const { journal } = this.recorder;
     const { trimmed, marks } = now;
@@ -121,7 +126,8 @@ export class ReplayStorage {
     const output = between(streamOf(pane), 0, trimmed.seq + 1);
     await journal.clear(output);
     const deleted = (this.deletedBytes.get(pane) ?? 0) + trimmed.bytes - (before?.trimmed.bytes ?? 0);
-    this.deletedBytes.set(pane, deleted >= COMPACT_BYTES ? 0 : deleted);
-    if (deleted >= COMPACT_BYTES) await journal.compact(output);
+    const isDue = deleted >= (isQuiet ? COMPACT_BYTES : COMPACT_IN_FLOOD_BYTES);
+    this.deletedBytes.set(pane, isDue ? 0 : deleted);
+    if (isDue) await journal.compact(output);
   }
 }

@@ -1,6 +1,4 @@
 // The thread that parses output, so that the one that reads PTYs and relays keys never has to.
-import { setFlagsFromString } from 'node:v8';
-import { runInNewContext } from 'node:vm';
 import { type MessagePort, parentPort, workerData } from 'node:worker_threads';
 import { createBirpc } from 'birpc';
 import type { ScreenEvent } from '../../journal/events.ts';
@@ -8,6 +6,8 @@ import type { Colors } from '../../projector/replay/answers.ts';
 import { capture } from '../../projector/replay/capture.ts';
 import { search, sieveOf } from '../../projector/replay/search.ts';
 import { type Signal, scan } from '../../projector/replay/signals.ts';
+import { collectEvery } from '../collector.ts';
+import { bufferOf } from './page-records.ts';
 import { sift } from './sift.ts';
 import { Slot, type Storage } from './slot.ts';
 
@@ -30,18 +30,8 @@ const { scrollback } = workerData as { scrollback: number };
 /** Panes go to rest one at a time, so that a hundred that fall quiet together are never all loaded. */
 let resting: Promise<unknown> = Promise.resolve();
 
-let uncollectedBytes = 0;
-
-setFlagsFromString('--expose-gc');
-const collectGarbage: () => void = runInNewContext('gc');
-
 /** Left alone, V8 lets the buffers of dozens of resting panes pile up, and malloc never gives that peak back. */
-function collectAfter(bytes: number): void {
-  uncollectedBytes += bytes;
-  if (uncollectedBytes < COLLECT_BYTES) return;
-  uncollectedBytes = 0;
-  collectGarbage();
-}
+const collectAfter = collectEvery(COLLECT_BYTES, 'all');
 
 const faultOf = (pane: string) => (error: unknown) =>
   void host.fault(pane, error instanceof Error ? `${error.stack}` : String(error));
@@ -77,8 +67,7 @@ const replays = {
     let asks = false;
     for (const event of events) {
       if (event.type !== 'output') continue;
-      const { buffer, byteOffset, length } = event.data;
-      const scanned = scan(entry.carry, Buffer.from(buffer, byteOffset, length).toString('latin1'));
+      const scanned = scan(entry.carry, bufferOf(event.data).toString('latin1'));
       entry.carry = scanned.carry;
       asks ||= scanned.asks;
       signals.push(...scanned.signals);

@@ -2,6 +2,7 @@ import type { Socket } from 'node:net';
 import type { Observable, Subscription } from 'rxjs';
 import type * as z from 'zod';
 import { messageOf } from '../../platform/files.ts';
+import { TYPING } from '../../protocol/calls.ts';
 import { encodeFrame, FrameReader, type Hello, MAX_REQUEST_BYTES, type Reply } from '../../protocol/frames.ts';
 import {
   Envelope,
@@ -97,6 +98,7 @@ export class Connection implements Peer {
         throw new Error(`over ${MAX_OPEN_CALLS} calls are open`);
       const parsed = parse(method, params) as never;
       if (method in subscriptions) this.subscribe(id, this.topics[method as Topic](parsed, this));
+      else if (id === TYPING) await this.handlers[method as Method](parsed);
       else this.send({ id, result: await this.handlers[method as Method](parsed) });
     } catch (error) {
       this.send({ id, error: messageOf(error) });

@@ -44,7 +44,8 @@ export function keyName(bytes: string): string | null {
     return name ? prefixes(modifiers) + name : null;
   }
   const alt = bytes.length > 1 && bytes[0] === '\x1b' ? 2 : 0;
-  const code = new TextDecoder().decode(bytesOf(bytes.slice(alt / 2))).codePointAt(0) ?? 0;
+  const char = bytes.slice(alt / 2);
+  const code = (char < '\x80' ? char : new TextDecoder().decode(bytesOf(char))).codePointAt(0) ?? 0;
   if (code >= 32 || CHARACTERS[code]) return characterName(code, alt);
   return characterName(
     code

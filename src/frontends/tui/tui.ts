@@ -197,8 +197,11 @@ export class Tui implements Desk {
   flushInput(): void {
     const { outgoing } = this;
     this.outgoing = null;
-    if (outgoing) this.tell('input', { pane: outgoing.pane, data: Buffer.from(outgoing.bytes, 'latin1') });
-    if (outgoing) this.painter.expectEcho();
+    if (!outgoing) return;
+    this.client.type({ pane: outgoing.pane, data: Buffer.from(outgoing.bytes, 'latin1') }, (error) =>
+      this.say(error.message),
+    );
+    this.painter.expectEcho();
   }
 
   private update(state: State): void {

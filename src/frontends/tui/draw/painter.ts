@@ -35,7 +35,12 @@ export class Painter {
   paneChanged(pane: ShownPane, isFirst: boolean): void {
     const isEcho = this.echoExpected && pane === this.tui.focused;
     if (isEcho) this.echoExpected = false;
-    if (isEcho || isFirst) this.schedule(0);
+    if (isEcho) {
+      this.due ??= 'panes';
+      this.drawNow();
+      return;
+    }
+    if (isFirst) this.schedule(0);
     this.request('panes');
   }
 
@@ -52,6 +57,12 @@ export class Painter {
     clearTimeout(this.timer);
     if (ms > 0) this.timer = setTimeout(() => this.drawWhenLoaded(), ms);
     else this.immediate = setImmediate(() => this.drawWhenLoaded());
+  }
+
+  private drawNow(): void {
+    clearTimeout(this.timer);
+    clearImmediate(this.immediate);
+    this.drawWhenLoaded();
   }
 
   private drawWhenLoaded(): void {

@@ -76,8 +76,7 @@ export class Bridge {
   }
 
   private send(reply: Reply): void {
-    // Copied, since the encoder uses its memory again.
-    const message = Buffer.from(pack(reply));
+    const message = pack(reply);
     this.page.send(message);
     this.untaken += message.length;
     // The daemon then sees a slow reader, and sends it the latest state in place of a backlog.

@@ -1,0 +1,12 @@
+import { encode } from '../../journal/codec.ts';
+import { keyOf, pagesOf } from '../../journal/keys.ts';
+import type { Page } from '../../projector/replay/history.ts';
+
+/** A page as the journal has it. It crosses to the worker as one copy, where its rows would be cloned one by one. */
+export type PageRecord = [index: number, record: Uint8Array];
+
+export const recordsOf = (pane: string, pages: Page[]): PageRecord[] =>
+  pages.map(([index, rows]) => [index, encode(keyOf(pagesOf(pane), index), rows)]);
+
+/** A `Buffer` crosses between threads as a plain array of bytes. */
+export const bufferOf = ({ buffer, byteOffset, length }: Uint8Array): Buffer => Buffer.from(buffer, byteOffset, length);
