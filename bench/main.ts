@@ -10,18 +10,26 @@ import { table } from './rig/table.ts';
 import { agents } from './rows/agents.ts';
 import { commands } from './rows/commands.ts';
 import { flood } from './rows/flood.ts';
+import { hooks } from './rows/hooks.ts';
+import { idle } from './rows/idle.ts';
 import { keys } from './rows/keys.ts';
 import { memory } from './rows/memory.ts';
 import { powerCuts } from './rows/power-cuts.ts';
 import { restore } from './rows/restore.ts';
+import { scale } from './rows/scale.ts';
 import { search } from './rows/search.ts';
+import { soak } from './rows/soak.ts';
+import { spinners } from './rows/spinners.ts';
 import { store } from './rows/store.ts';
 import { web } from './rows/web.ts';
+import { wide } from './rows/wide.ts';
 import { window } from './rows/window.ts';
 
-const defaults = { flood, agents, memory, restore, commands, search, window, keys, web };
-/** The last two take minutes, and power cuts need root, so they run only by name. */
-const benchmarks = new Map<string, Benchmark>(Object.entries({ ...defaults, store, 'power-cuts': powerCuts }));
+const defaults = { flood, agents, memory, restore, keys, idle, spinners, commands, hooks, search, window, web, wide };
+/** The others take minutes to an hour, and power cuts need root, so they run only by name. */
+const benchmarks = new Map<string, Benchmark>(
+  Object.entries({ ...defaults, scale, soak, store, 'power-cuts': powerCuts }),
+);
 
 function refuse(reason: string): never {
   console.error(`bench: ${reason}`);

@@ -61,6 +61,16 @@ export class Attached {
     return (await shown) - start;
   }
 
+  resize(cols: number): void {
+    this.terminal.resize(cols, SIZE.rows);
+    this.pty.resize(cols, SIZE.rows);
+  }
+
+  /** Stops reading, as a terminal does over a link that has hung. */
+  stall(): void {
+    this.pty.pause();
+  }
+
   close(): Promise<unknown> {
     const exited = new Promise((resolve) => this.pty.onExit(resolve));
     this.output.dispose();

@@ -28,14 +28,17 @@ export async function onBoth<T>(rig: Rig, use: (multiplexer: Multiplexer) => Pro
 
 export const inSeconds = (value: number): string => `${value.toFixed(2)} s`;
 
-/** The cells for two costs, where the goal is that tmux's is `goal` times that of Sarkos. */
-export function compare(costs: { sarkos: number; tmux: number }, goal: number, format: (cost: number) => string) {
+/** The cells for two costs, where the goal, if there is one, is that tmux's is `goal` times that of Sarkos. */
+export function compare(
+  costs: { sarkos: number; tmux: number },
+  goal: number | undefined,
+  format: (cost: number) => string,
+) {
   const ratio = costs.tmux / costs.sarkos;
   return {
     sarkos: format(costs.sarkos),
     tmux: format(costs.tmux),
     ratio: `${ratio.toFixed(2)}x`,
-    goal: `${goal}x`,
-    met: ratio >= goal,
+    ...(goal && { goal: `${goal}x`, met: ratio >= goal }),
   };
 }

@@ -3,11 +3,11 @@ import { setTimeout as sleep } from 'node:timers/promises';
 const POLL_MS = 5;
 const TIMEOUT_MS = 120_000;
 
-export async function until(what: string, holds: () => boolean | Promise<boolean>): Promise<void> {
+export async function until(what: string, holds: () => boolean | Promise<boolean>, pollMs = POLL_MS): Promise<void> {
   const deadline = performance.now() + TIMEOUT_MS;
   while (!(await holds())) {
     if (performance.now() > deadline) throw new Error(`timed out waiting for ${what}`);
-    await sleep(POLL_MS);
+    await sleep(pollMs);
   }
 }
 

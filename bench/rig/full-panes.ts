@@ -1,6 +1,6 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { until } from './clock.ts';
-import { logLines } from './log.ts';
+import { logOf } from './log.ts';
 import { HISTORY_LINES, type Multiplexer, paneName } from './multiplexer.ts';
 
 export const PANES = Array.from({ length: 100 }, (_, index) => paneName(index));
@@ -16,8 +16,7 @@ export async function isFull(multiplexer: Multiplexer, pane: string): Promise<bo
 /** Opens the panes, fills the history of each, and lets them fall quiet. */
 export async function fillPanes(multiplexer: Multiplexer): Promise<void> {
   const { box } = multiplexer;
-  const lines = logLines();
-  box.write('log', `${Array.from({ length: HISTORY_LINES }, () => lines.next().value).join('')}end-of-log\n`);
+  box.write('log', `${logOf(HISTORY_LINES)}end-of-log\n`);
   await multiplexer.open(...PANES);
   for (const pane of PANES) await multiplexer.type(pane, 'cat log; echo >> filled');
   await until('the logs', () => box.lines('filled').length === PANES.length);

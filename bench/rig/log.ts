@@ -15,3 +15,8 @@ export function* logLines(): Generator<string, never> {
     yield `${source} \x1b[34m${word()}\x1b[0m ${message} id=${random(1 << 30).toString(16)}\n`;
   }
 }
+
+export function logOf(length: number): string {
+  const lines = logLines();
+  return Array.from({ length }, () => lines.next().value).join('');
+}

@@ -1,4 +1,5 @@
 import { symlinkSync } from 'node:fs';
+import { setTimeout as sleep } from 'node:timers/promises';
 import { until } from './clock.ts';
 import type { Sandbox } from './sandbox.ts';
 
@@ -23,6 +24,10 @@ export abstract class Multiplexer {
 
   protected abstract create(pane: string): Promise<unknown>;
   abstract type(pane: string, line: string): Promise<unknown>;
+  /** Types a line for an agent, which takes an Enter that follows text at once for part of a paste. */
+  abstract prompt(pane: string, line: string): Promise<unknown>;
+  /** The server's process. */
+  abstract pid(): Promise<number>;
   abstract screen(pane: string): Promise<string>;
   abstract history(pane: string): Promise<string>;
 }
@@ -35,6 +40,8 @@ export class Sarkos extends Multiplexer {
 
   protected create = (pane: string) => this.run('new', '--name', pane);
   type = (pane: string, line: string) => this.run('send', pane, '--enter', '--', line);
+  prompt = this.type;
+  pid = async (): Promise<number> => JSON.parse(await this.run('status', '--json')).daemon.pid;
   screen = (pane: string) => this.run('capture', pane);
   history = (pane: string) => this.run('capture', pane, '--history');
 }
@@ -62,6 +69,11 @@ export class Tmux extends Multiplexer {
   }
 
   type = (pane: string, line: string) => this.run('send-keys', '-t', targetOf(pane), line, 'Enter');
+  prompt = (pane: string, line: string) =>
+    this.run('send-keys', '-t', targetOf(pane), line)
+      .then(() => sleep(350))
+      .then(() => this.type(pane, ''));
+  pid = async () => Number(await this.run('display-message', '-p', '#{pid}'));
   screen = (pane: string) => this.run('capture-pane', '-p', '-t', targetOf(pane));
   history = (pane: string) => this.run('capture-pane', '-p', '-S', '-', '-t', targetOf(pane));
 }

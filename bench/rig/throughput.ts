@@ -10,7 +10,7 @@ import { inSandbox, type Sandbox } from './sandbox.ts';
 const LAST_LINE = 'the-last-line';
 
 /** `modes` are the arguments of `stty` under which such a program writes. */
-export type Stream = { work: string; goal: number; bytes: Buffer; modes: string };
+export type Stream = { work: string; goal?: number; bytes: Buffer; modes: string };
 
 /** Times a file from the start of `cat` until its last line is on screen. */
 export async function throughput(rig: Rig, { work, goal, bytes, modes }: Stream): Promise<Row> {

@@ -2,7 +2,7 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { Attached, inMs, within } from '../rig/attached.ts';
 import { type Benchmark, compare, onBoth } from '../rig/benchmark.ts';
 import { median, until } from '../rig/clock.ts';
-import { logLines } from '../rig/log.ts';
+import { logOf } from '../rig/log.ts';
 import { paneName } from '../rig/multiplexer.ts';
 import { ioOf } from '../rig/sandbox.ts';
 
@@ -27,13 +27,9 @@ async function echoes(attached: Attached): Promise<number[]> {
 }
 
 export const keys: Benchmark = async (rig) => {
-  const lines = logLines();
-  let log = '';
-  while (log.length < 2e6) log += lines.next().value;
-
   const { sarkos, tmux } = await onBoth(rig, async (multiplexer) => {
     const { box } = multiplexer;
-    box.write('log', log);
+    box.write('log', logOf(18_000));
     const others = Array.from({ length: FLOODS }, (_, index) => paneName(index + 1));
     await multiplexer.open(paneName(0), ...others);
     const attached = new Attached(rig, multiplexer, paneName(0));

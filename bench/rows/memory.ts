@@ -1,8 +1,7 @@
 import { type Benchmark, compare, onBoth } from '../rig/benchmark.ts';
+import { inMegabytes } from '../rig/cost.ts';
 import { fillPanes } from '../rig/full-panes.ts';
 import { pssOf } from '../rig/sandbox.ts';
-
-const inMegabytes = (value: number) => `${value.toFixed(0)} MB`;
 
 export const memory: Benchmark = async (rig) => {
   const { sarkos, tmux } = await onBoth(rig, async (multiplexer) => {

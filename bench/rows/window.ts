@@ -1,10 +1,9 @@
-import { readdirSync, readFileSync } from 'node:fs';
 import { setTimeout as sleep } from 'node:timers/promises';
-import { unlessAbsent } from '../../src/platform/files.ts';
 import { Attached, inMs, within } from '../rig/attached.ts';
 import { type Benchmark, onBoth } from '../rig/benchmark.ts';
 import { median, until } from '../rig/clock.ts';
 import { paneName } from '../rig/multiplexer.ts';
+import { cpuOf } from '../rig/sandbox.ts';
 
 const TABS = 9;
 const PAINTS = 9;
@@ -14,18 +13,6 @@ const REST_MS = 3000;
 /** V8 collects garbage once more some seconds after work has stopped. */
 const SETTLE_MS = 15_000;
 const IDLE_MS = 5000;
-
-/** The processor time that some processes have had, in milliseconds. */
-const cpuOf = (pids: number[]): number =>
-  pids
-    .flatMap((pid) =>
-      (unlessAbsent(() => readdirSync(`/proc/${pid}/task`)) ?? []).map((id) => `/proc/${pid}/task/${id}`),
-    )
-    .reduce(
-      (sum, task) =>
-        sum + Number.parseInt(unlessAbsent(() => readFileSync(`${task}/schedstat`, 'utf8')) ?? '0', 10) / 1e6,
-      0,
-    );
 
 export const window: Benchmark = async (rig) => {
   const { sarkos, tmux } = await onBoth(rig, async (multiplexer) => {

@@ -1,19 +1,18 @@
 import { randomUUID } from 'node:crypto';
 import { appendFileSync, mkdirSync, renameSync, symlinkSync } from 'node:fs';
-import { createRequire } from 'node:module';
-import { dirname, join } from 'node:path';
+import { join } from 'node:path';
 import { quote } from 'shlex';
 import { expect, onTestFinished } from 'vitest';
 import type { EventOf } from '../../src/journal/events.ts';
+import { API_KEY, CLAUDE, claudeExports, claudeSettings } from './claude-setup.ts';
 import { type Kind, Model } from './models.ts';
 import { ROOT, World, type WorldOptions } from './world.ts';
 
 export const KINDS: Kind[] = ['claude', 'codex'];
-export const API_KEY = 'sk-ant-test-0123456789abcdefghij';
+export { API_KEY };
 
-const claudePackage = `@anthropic-ai/claude-code-${process.platform}-${process.arch}/package.json`;
 export const PROGRAMS = {
-  claude: join(dirname(createRequire(import.meta.url).resolve(claudePackage)), 'claude'),
+  claude: CLAUDE,
   codex: join(ROOT, 'node_modules/@openai/codex/bin/codex.js'),
 };
 
@@ -40,10 +39,7 @@ export class AgentWorld extends World {
 
   /** Sets both agents up, in their usual folders or the given ones, to trust these projects. */
   setUpAgents(folders: string[], claudeFile = '.claude.json', codexFolder = '.codex'): void {
-    const projects = Object.fromEntries(folders.map((folder) => [folder, { hasTrustDialogAccepted: true }]));
-    const approved = { customApiKeyResponses: { approved: [API_KEY.slice(-20), 'another-key'] } };
-    const seen = { hasCompletedOnboarding: true, hasSeenAutoDefaultNudge: true, bypassPermissionsModeAccepted: true };
-    this.write(claudeFile, JSON.stringify({ ...seen, ...approved, projects }));
+    this.write(claudeFile, claudeSettings(folders));
     const toml = [
       'model = "mock-model"\nmodel_provider = "mock"\ncheck_for_update_on_startup = false',
       'analytics.enabled = false\nfeedback.enabled = false',
@@ -145,14 +141,7 @@ export class AgentWorld extends World {
     mkdirSync(bin);
     for (const [name, path] of Object.entries({ ...PROGRAMS, node: process.execPath }))
       symlinkSync(path, join(bin, name));
-    const variables = {
-      ANTHROPIC_BASE_URL: this.models.claude.url,
-      ANTHROPIC_API_KEY: API_KEY,
-      DISABLE_TELEMETRY: '1',
-      DISABLE_AUTOUPDATER: '1',
-      CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC: '1',
-    };
-    const exports = Object.entries(variables).map(([name, value]) => `export ${name}=${quote(value)}`);
+    const exports = claudeExports(this.models.claude.url);
     this.addToRc([...exports, `export PATH=${quote(bin)}:$PATH`].join('\n'));
     this.write('.config/fish/config.fish', [...exports, `set -gx PATH ${quote(bin)} $PATH`].join('\n'));
     this.setUpAgents([this.project]);
