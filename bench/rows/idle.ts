@@ -6,7 +6,8 @@ import { PANES } from '../rig/full-panes.ts';
 export const idle: Benchmark = async (rig) => {
   const { sarkos, tmux } = await onBoth(rig, async (multiplexer) => {
     await multiplexer.open(...PANES);
-    await sleep(5000);
+    // V8 collects garbage twice more in the seconds after work has stopped.
+    await sleep(15_000);
     return costOver(20_000, multiplexer);
   });
   return [

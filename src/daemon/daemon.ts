@@ -116,6 +116,7 @@ export class Daemon {
     );
     await this.session.start();
     await this.restorer.restoreAll();
+    this.replay.start();
     this.windows.start();
     showOnDesktop(this);
     startAutoSleep(this);

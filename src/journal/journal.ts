@@ -1,7 +1,7 @@
 import { BehaviorSubject } from 'rxjs';
 import { encode } from './codec.ts';
 import { type Event, type Fact, type Health, isControl, isScreen, type Stamp } from './events.ts';
-import { type Bounds, isPrecious, keyOf, type Range, rangesOf, TAILS } from './keys.ts';
+import { ARCHIVE, type Bounds, CONTROL, isPrecious, keyOf, type Range, streamOf, TAILS } from './keys.ts';
 import type { Link } from './reader.ts';
 import type { Put, Store, Stores } from './store.ts';
 
@@ -33,6 +33,14 @@ const EVENT_BYTES = 400;
 /** What an event counts towards the limit of the queue. Control events have a limit of their own, in `supersede`. */
 const weightOf = (event: Event): number =>
   isControl(event) ? 0 : EVENT_BYTES + (event.type === 'output' ? event.data.length : 0);
+
+/** The ranges that an event is stored in. */
+function rangesOf(fact: Fact): Range[] {
+  const ranges = isControl(fact) ? [CONTROL] : [];
+  if (isScreen(fact)) ranges.push(streamOf(fact.pane));
+  if (fact.type === 'history.archived') ranges.push(ARCHIVE);
+  return ranges;
+}
 
 /**
  * Appends events in synced batches, one batch at a time, and never makes the caller wait.

@@ -1,5 +1,3 @@
-import { type Fact, isControl, isScreen } from './events.ts';
-
 /** A key range: every key in it is this prefix and a number. docs/format.md describes them. */
 export type Range = string;
 
@@ -25,14 +23,6 @@ export const between = (range: Range, from: number, before?: number): Bounds => 
   gte: keyOf(range, from),
   lt: before === undefined ? `${range}~` : keyOf(range, before),
 });
-
-/** The ranges that an event is stored in. */
-export function rangesOf(fact: Fact): Range[] {
-  const ranges = isControl(fact) ? [CONTROL] : [];
-  if (isScreen(fact)) ranges.push(streamOf(fact.pane));
-  if (fact.type === 'history.archived') ranges.push(ARCHIVE);
-  return ranges;
-}
 
 /** Whether a key or range is one of those that the second store also holds. */
 export const isPrecious = (key: string): boolean => /^(t\/)?[cam]\//.test(key);

@@ -1,8 +1,10 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { Typing } from '../../src/daemon/pane/typing.ts';
-import { longRuns, looksPlain, standIn } from '../../src/projector/replay/flood.ts';
+import { Flood } from '../../src/projector/replay/flood.ts';
+import { countPlain } from '../../src/projector/replay/plain-lines.ts';
 import { scan } from '../../src/projector/replay/signals.ts';
+import { Screen } from '../../src/projector/screen/screen.ts';
 import { runs } from '../projector/generators/runs.ts';
 import { expectCheap, filled } from './cost.ts';
 
@@ -34,27 +36,20 @@ test('a sequence that never ends is not carried for ever', () => {
   fc.assert(property, runs(300));
 });
 
-test('the runs of a flood are whole lines, in order, with enough kept', () => {
+test('lines count as plain only if their every control is one that a flood may skip', () => {
   const line = fc.oneof(fc.constantFrom('a\r\n', '\x1b[31mb\r\n', 'c\n'), soup(2));
-  const property = fc.property(fc.array(line, { size: 'medium' }), fc.integer({ min: 1, max: 4 }), (parts, lines) => {
-    const text = parts.join('');
-    let done = 0;
-    for (const { start, keep, end } of longRuns(text, lines)) {
-      expect([done <= start, start < keep, keep < end]).toEqual([true, true, true]);
-      expect([text[start - 1], text.slice(keep - 2, keep), text[end - 1]]).toEqual(['\n', '\r\n', '\n']);
-      expect(text.slice(keep, end).split('\n').length).toBeGreaterThan(lines);
-      expect(text.slice(start, end).replace(/\x1b\[[0-9;:]*[mK]/g, '')).not.toContain('\x1b');
-      done = end;
-    }
+  const property = fc.property(fc.array(line), (parts) => {
+    const text = `${parts.join('')}\n`;
+    const bare = text.replace(/\x1b\[[0-9;:]*[mK]/g, ' ');
+    const isPlain = !/[\x00-\x06\x0b\x0c\x0e-\x1f]|\xc2[\x80-\x9f]/.test(bare);
+    expect(countPlain(bytesOf(text))).toBe(isPlain ? text.split('\n').length - 1 : -1);
   });
   fc.assert(property, runs(2000));
 });
 
 function scanEveryWay(text: string): void {
   scan('', text);
-  looksPlain(text);
-  standIn(text);
-  Array.from(longRuns(text, 2));
+  countPlain(bytesOf(text));
   new Typing().read(bytesOf(text));
 }
 
@@ -68,6 +63,8 @@ test('no repeated pattern makes a scan quadratic', () => {
 
 test('many short runs with no carriage return are scanned in linear time', () => {
   expectCheap(() => scanEveryWay(filled('\n\n\n\n\n\x18', 512 << 10)));
+  const [flood, screen] = [new Flood(10_000), new Screen(80, 24)];
+  expectCheap(() => flood.add(screen, bytesOf(filled('\n', 1 << 20))));
 });
 
 test('nothing in a paste of any length is taken for a submitted line', () => {

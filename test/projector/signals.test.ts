@@ -1,7 +1,7 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { DEFAULT_COLORS, withAnswers } from '../../src/projector/replay/answers.ts';
-import { type Signal, scan } from '../../src/projector/replay/signals.ts';
+import { type Signal, scan, scanBytes } from '../../src/projector/replay/signals.ts';
 import { Screen } from '../../src/projector/screen/screen.ts';
 import { chunksOf, cuts, joined, output, QUERIES, utf8, wellFormed } from './generators/output.ts';
 import { runs } from './generators/runs.ts';
@@ -9,7 +9,7 @@ import { runs } from './generators/runs.ts';
 function scanAll(chunks: string[]): { signals: Signal[]; asking: boolean[] } {
   let carry = '';
   const scans = chunks.map((chunk) => {
-    const scanned = scan(carry, chunk);
+    const scanned = scanBytes(carry, Buffer.from(chunk, 'latin1'));
     carry = scanned.carry;
     return scanned;
   });

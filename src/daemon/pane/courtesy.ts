@@ -17,14 +17,18 @@ export class Courtesy {
   private bytes = 0;
   private readonly paused = new Set<Reader>();
 
+  get isTyping(): boolean {
+    return performance.now() < this.typingUntil;
+  }
+
   typed(pane: string): void {
     this.typedIn = pane;
     this.typingUntil = performance.now() + TYPING_MS;
   }
 
   read(pane: string, bytes: number, reader: Reader): void {
+    if (!this.isTyping || pane === this.typedIn) return;
     const now = performance.now();
-    if (now > this.typingUntil || pane === this.typedIn) return;
     if (now > this.tickEnd) [this.tickEnd, this.bytes] = [now + TICK_MS, 0];
     this.bytes += bytes;
     if (this.bytes < BYTES_A_TICK) return;

@@ -65,7 +65,11 @@ export class LivePane {
     };
     const pty: Pty = new Pty(
       { ...command, cwd, cols, rows },
-      { data, exit: (code, signal) => void this.exited(watcher, code, signal) },
+      {
+        data,
+        mayLinger: () => !daemon.courtesy.isTyping,
+        exit: (code, signal) => void this.exited(watcher, code, signal),
+      },
     );
     const watcher: Watcher = new Watcher(id, pty.pid, cwd, daemon);
     this.running = { pty, watcher, typing: new Typing(), shell, hooked: null };

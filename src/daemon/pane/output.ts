@@ -6,7 +6,7 @@ import type { Daemon } from '../daemon.ts';
 import type { Folded } from '../replay/worker.ts';
 
 /** Output is journaled and folded in batches. Viewers get it at once. */
-const BATCH_MS = 25;
+const BATCH_MS = 40;
 const BATCH_BYTES = 128 << 10;
 /** With this much waiting to be parsed, the pane is not read until the worker has caught up. */
 const MAX_UNFOLDED_BYTES = 4 << 20;
@@ -29,7 +29,6 @@ export class Output {
   private bytes = 0;
   private unfolded = 0;
   private muted = false;
-  private timer: NodeJS.Timeout | null = null;
 
   constructor(
     private readonly pane: string,
@@ -45,7 +44,7 @@ export class Output {
     this.staged ??= spare.pop() ?? Buffer.allocUnsafeSlow(BATCH_BYTES);
     this.bytes += data.copy(this.staged, this.bytes);
     if (isUrgent(data)) this.flush();
-    else this.timer ??= setTimeout(() => this.flush(), BATCH_MS);
+    else flushSoon(this);
   }
 
   /** Records a fact other than output, after the output that came before it. */
@@ -57,8 +56,6 @@ export class Output {
 
   /** After this, the journal and the replay buffer have been given all that was read. */
   flush(): void {
-    if (this.timer) clearTimeout(this.timer);
-    this.timer = null;
     const { staged } = this;
     if (!staged) return;
     // Not from the shared pool, all of which would be copied to the worker.
@@ -91,6 +88,20 @@ export class Output {
     this.unfolded += change;
     if (this.unfolded > MAX_UNFOLDED_BYTES !== wasOver) this.listener.setPaused(!wasOver);
   }
+}
+
+const due = new Set<Output>();
+
+/** One timer serves all panes, so that many spinners wake the threads together and not each by itself. */
+function flushSoon(output: Output): void {
+  if (!due.size) {
+    setTimeout(() => {
+      const all = [...due];
+      due.clear();
+      for (const each of all) each.flush();
+    }, BATCH_MS);
+  }
+  due.add(output);
 }
 
 function isUrgent(data: Buffer): boolean {

@@ -36,6 +36,8 @@ export const SPAWN_HELPER = join(
 const MAX_QUEUED_INPUT = 32 << 20;
 /** Something in the background may print on after the pane's process has exited. */
 const MAX_DRAIN_READS = 256;
+/** Linux gives at most 4095 bytes a read, and macOS 1024. */
+const FULL_READ_BYTES = 1024;
 const readBuffer = Buffer.allocUnsafeSlow(64 << 10);
 
 export type PtyOptions = {
@@ -49,6 +51,8 @@ export type PtyOptions = {
 export type PtyEvents = {
   /** `bytes` is valid only during the call. */
   data(bytes: Buffer): void;
+  /** Whether a flood may keep the thread for a moment. */
+  mayLinger?(): boolean;
   /** Comes after all output. `signal` is 0 unless one ended the process. */
   exit(code: number, signal: number): void;
 };
@@ -78,7 +82,7 @@ export class Pty {
     this.fd = child.fd;
     // With the slave held open, Linux reports no hang-up, which libuv would take for the end before reading all.
     this.slave = openSync(child.pty, constants.O_RDWR | constants.O_NOCTTY);
-    const callback = (length: number) => events.data(readBuffer.subarray(0, length));
+    const callback = (length: number) => events.data(readBuffer.subarray(0, this.readOn(length)));
     this.stream = new ReadStream(child.fd, { onread: { buffer: readBuffer, callback } } as object);
     this.stream.on('error', () => this.close()).on('end', () => this.close());
     this.stream.resume();
@@ -118,6 +122,16 @@ export class Pty {
     this.queue = [];
     closeSync(this.slave);
     this.stream.destroy();
+  }
+
+  /** A full read means a flood. Reading on at once costs far less than a turn of the event loop for each 4 kB. */
+  private readOn(first: number): number {
+    let length = first;
+    if (first < FULL_READ_BYTES || !this.events.mayLinger?.()) return length;
+    for (let more = first; more && length <= readBuffer.length - FULL_READ_BYTES; length += more) {
+      more = attempt(() => readSync(this.fd, readBuffer, length, readBuffer.length - length, null));
+    }
+    return length;
   }
 
   private flush(): void {

@@ -14,6 +14,8 @@ export type Storage = Pick<ReplayStorage, 'checkpoint' | 'tail' | 'pages' | 'sav
 const WAITING_BYTES = 64 << 10;
 /** A busy pane gets a checkpoint after this much output, which bounds its replay. */
 const CHECKPOINT_BYTES = 16 << 20;
+/** Plain lines replay faster, and each checkpoint has to emulate a whole scrollback of them. */
+const FLOOD_CHECKPOINT_BYTES = 64 << 20;
 /** Or after this many events, which for a spinner comes first. */
 const CHECKPOINT_EVENTS = 2000;
 
@@ -77,8 +79,8 @@ export class Slot {
       this.unsavedEvents += events.length;
       const isMany = this.unsavedEvents >= CHECKPOINT_EVENTS;
       const buffer = this.buffer || isMany || this.waitingBytes >= WAITING_BYTES ? await this.load() : null;
-      if (buffer && !this.saving && (isMany || buffer.bytes - this.saved.bytes >= CHECKPOINT_BYTES))
-        void this.save(buffer, false);
+      const dueAt = this.saved.bytes + (buffer?.isFlooded ? FLOOD_CHECKPOINT_BYTES : CHECKPOINT_BYTES);
+      if (buffer && !this.saving && (isMany || buffer.bytes >= dueAt)) void this.save(buffer, false);
       return answers;
     });
   }

@@ -1,5 +1,5 @@
 import { readFileSync } from 'node:fs';
-import { Worker } from 'node:worker_threads';
+import { MessageChannel, type MessagePort, Worker } from 'node:worker_threads';
 import { type BirpcReturn, createBirpc } from 'birpc';
 import { packageFile } from '../../platform/installation.ts';
 import type { Log } from '../log.ts';
@@ -13,7 +13,9 @@ const RESTART_MS = 200;
 export class ReplayThread {
   readonly storage: ReplayStorage;
   calls!: BirpcReturn<Replays, Host>;
-  private worker!: Worker;
+  private worker: Worker | undefined;
+  /** The worker's end of the channel, where calls wait until it has started. */
+  private port!: MessagePort;
   private closed = false;
   /** Read once: an upgrade may replace the file while this daemon runs. */
   private readonly source = readFileSync(packageFile('dist/replay.cjs'));
@@ -24,21 +26,38 @@ export class ReplayThread {
     private readonly log: Log,
   ) {
     this.storage = new ReplayStorage(recorder);
-    this.start();
+    this.connect();
   }
 
   async close(): Promise<void> {
     this.closed = true;
-    await this.worker.terminate();
+    await this.worker?.terminate();
   }
 
-  private start(): void {
-    const { storage, recorder } = this;
-    const worker = new Worker(this.source.toString(), {
+  /** Starts the worker, if it has not started. A restore puts this off, since a busy thread makes each fork slower. */
+  start(): void {
+    if (this.worker || this.closed) return;
+    const { port, calls } = this;
+    this.worker = new Worker(this.source.toString(), {
       eval: true,
-      workerData: { scrollback: this.scrollback },
+      workerData: { scrollback: this.scrollback, port },
+      transferList: [port],
       resourceLimits: { maxYoungGenerationSizeMb: 8 },
     });
+    this.worker.on('error', (error) => this.log('the replay thread failed', error));
+    this.worker.on('exit', () => {
+      calls.$close(new Error('the replay thread ended: try again'));
+      setTimeout(() => {
+        this.worker = undefined;
+        this.connect();
+        this.start();
+      }, RESTART_MS).unref();
+    });
+  }
+
+  private connect(): void {
+    const { storage, recorder } = this;
+    const { port1: near, port2: far } = new MessageChannel();
     // A new worker reads back events that the old one had in memory, so those must be stored first.
     const synced = recorder.journal.sync();
     /** For a result, the memory that is moved to the worker with it. */
@@ -61,17 +80,11 @@ export class ReplayThread {
       sync: () => recorder.journal.sync(),
       fault: (pane, error) => this.log(`the replay buffer of ${pane} failed`, error),
     };
-    const calls = createBirpc<Replays, Host>(host, {
-      post: (message) => worker.postMessage(message, moved.get(message.r)),
-      on: (receive) => worker.on('message', receive),
+    this.port = far;
+    this.calls = createBirpc<Replays, Host>(host, {
+      post: (message) => near.postMessage(message, moved.get(message.r)),
+      on: (receive) => near.on('message', receive),
       timeout: -1,
     });
-    worker.on('error', (error) => this.log('the replay thread failed', error));
-    worker.on('exit', () => {
-      calls.$close(new Error('the replay thread ended: try again'));
-      if (!this.closed) setTimeout(() => this.start(), RESTART_MS);
-    });
-    this.worker = worker;
-    this.calls = calls;
   }
 }

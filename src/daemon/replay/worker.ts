@@ -1,13 +1,12 @@
 // The thread that parses output, so that the one that reads PTYs and relays keys never has to.
-import { type MessagePort, parentPort, workerData } from 'node:worker_threads';
+import { type MessagePort, workerData } from 'node:worker_threads';
 import { createBirpc } from 'birpc';
 import type { ScreenEvent } from '../../journal/events.ts';
 import type { Colors } from '../../projector/replay/answers.ts';
 import { capture } from '../../projector/replay/capture.ts';
 import { search, sieveOf } from '../../projector/replay/search.ts';
-import { type Signal, scan } from '../../projector/replay/signals.ts';
+import { type Signal, scanBytes } from '../../projector/replay/signals.ts';
 import { collectEvery } from '../collector.ts';
-import { bufferOf } from './page-records.ts';
 import { sift } from './sift.ts';
 import { Slot, type Storage } from './slot.ts';
 
@@ -26,7 +25,7 @@ const COLLECT_BYTES = 2 << 20;
 /** `bytes` is the output since the pane last went to rest. */
 type Entry = { slot: Slot; carry: string; bytes: number; timer?: NodeJS.Timeout };
 const entries = new Map<string, Entry>();
-const { scrollback } = workerData as { scrollback: number };
+const { scrollback, port } = workerData as { scrollback: number; port: MessagePort };
 /** Panes go to rest one at a time, so that a hundred that fall quiet together are never all loaded. */
 let resting: Promise<unknown> = Promise.resolve();
 
@@ -67,7 +66,7 @@ const replays = {
     let asks = false;
     for (const event of events) {
       if (event.type !== 'output') continue;
-      const scanned = scan(entry.carry, bufferOf(event.data).toString('latin1'));
+      const scanned = scanBytes(entry.carry, event.data);
       entry.carry = scanned.carry;
       asks ||= scanned.asks;
       signals.push(...scanned.signals);
@@ -121,7 +120,6 @@ const replays = {
   },
 };
 
-const port = parentPort as MessagePort;
 const host = createBirpc<Host, Replays>(replays, {
   post: (message) => port.postMessage(message),
   on: (receive) => port.on('message', receive),

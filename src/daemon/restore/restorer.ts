@@ -19,6 +19,7 @@ type Due = { program: Pick<Run, 'argv' | 'cwd'> } | { wish: Wish };
 
 /** After this long without the hook, a pane says what it may be waiting for. */
 const RC_FILES_MS = 5000;
+const SHELLS_AT_ONCE = 128;
 const FOLDER_POLL_MS = 1000;
 
 /** Carries out the recovery plan: at the daemon's start for every pane, and later for one when the user asks. */
@@ -45,6 +46,9 @@ export class Restorer {
       this.restore(pane, folders[index] ?? 'missing', 'restored after restart', wish);
       const lost = lostJobsNote(pane);
       if (lost) this.daemon.pane(pane.id).output.record({ type: 'pane.noted', pane: pane.id, text: `sarkos: ${lost}` });
+      // After a fork, each page that the daemon writes to is copied, so it does nothing else for a while.
+      if ((index + 1) % SHELLS_AT_ONCE) continue;
+      this.daemon.replay.start();
       await nextTurn();
     }
   }

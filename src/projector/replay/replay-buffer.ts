@@ -2,7 +2,7 @@ import type { ScreenEvent } from '../../journal/events.ts';
 import { evolveScreen } from '../screen/evolve.ts';
 import { Screen, type Scrollback } from '../screen/screen.ts';
 import type { ScreenState } from '../screen/state.ts';
-import { longRuns, looksPlain, standIn } from './flood.ts';
+import { Flood } from './flood.ts';
 import { History, type HistoryState, type Page } from './history.ts';
 import type { Mark, Retention } from './retention.ts';
 
@@ -17,16 +17,7 @@ export type Checkpoint = Mark & {
 };
 export type StoredCheckpoint = Checkpoint & { retention: Retention };
 
-/** How much output may wait: a little where all of it has to be parsed, and much where most may be skipped. */
-const EAGER_BYTES = 128 << 10;
-const FLOOD_BYTES = 2 << 20;
-/** Lines longer than this on average are parsed as they come, not kept waiting for a chance to skip them. */
-const MAX_WAITING_BYTES_A_LINE = 400;
-
-/**
- * A pane's screen and scrollback, folded from its events. Output waits until something reads the result or there is
- * much of it, which lets a flood be skipped. The result never depends on when that happens.
- */
+/** A pane's screen and scrollback, folded from its events. The result never depends on when a flood is skipped. */
 export class ReplayBuffer {
   readonly history: History;
   seq: number;
@@ -36,19 +27,14 @@ export class ReplayBuffer {
   /** From a restore until the user's first input, a program's request to clear the scrollback is ignored. */
   private guarded: boolean;
   private cleared: number;
-  private backlog: Uint8Array[] = [];
-  private addedBytes = 0;
-  private keptBytes = 0;
+  private readonly flood: Flood;
   private readonly scrollback: Scrollback = {
     push: (row) => this.history.push(row),
     clear: () => this.guarded || this.history.clear(),
   };
 
-  constructor(
-    limit: number,
-    checkpoint?: Checkpoint,
-    private readonly floodBytes = FLOOD_BYTES,
-  ) {
+  constructor(limit: number, checkpoint?: Checkpoint, shedBytes?: number) {
+    this.flood = new Flood(limit, shedBytes);
     this.history = new History(limit, checkpoint?.history);
     this.seq = checkpoint?.seq ?? 0;
     this.bytes = checkpoint?.bytes ?? 0;
@@ -60,11 +46,15 @@ export class ReplayBuffer {
       : new Screen(120, 40, this.scrollback);
   }
 
+  get isFlooded(): boolean {
+    return this.flood.isWaiting;
+  }
+
   apply(event: ScreenEvent): void {
     this.seq = event.seq;
     if (event.type === 'output') {
       this.bytes += event.data.length;
-      this.enqueue(event.data);
+      this.flood.add(this.current, event.data);
       return;
     }
     this.current = evolveScreen(this.settle(), event, this.scrollback);
@@ -78,16 +68,15 @@ export class ReplayBuffer {
 
   /** Folds in all waiting output. The screen and the history are current until the next event. */
   settle(): Screen {
-    this.advance(false);
+    this.flood.drain(this.current);
     return this.current;
   }
 
   /** The screen as `settle` would leave it. A flood stays waiting, since only its history is costly to work out. */
   peek(): ScreenState {
-    if (this.addedBytes + this.keptBytes < Math.min(EAGER_BYTES, this.floodBytes)) return this.settle().save();
+    if (!this.isFlooded) return this.settle().save();
     const copy = Screen.load(this.current.save());
-    const bytes = Buffer.concat(this.backlog);
-    for (const part of skipFloods(copy, bytes, bytes.toString('latin1'), 2 * copy.terminal.rows)) copy.write(part);
+    for (const part of this.flood.parts(copy, 0)) copy.write(part);
     return copy.save();
   }
 
@@ -106,51 +95,4 @@ export class ReplayBuffer {
       pages,
     };
   }
-
-  private enqueue(data: Uint8Array): void {
-    this.backlog.push(data);
-    this.addedBytes += data.length;
-    if (this.addedBytes >= Math.max(this.floodBytes, this.keptBytes)) this.advance(true);
-    else if (this.addedBytes >= EAGER_BYTES && !this.keptBytes) {
-      const sample = Buffer.from(data.subarray(0, 2048)).toString('latin1');
-      if (!looksPlain(sample)) this.advance(false);
-    }
-  }
-
-  /** Parses the backlog, less what can be skipped. With `mayWait`, plain lines at its end stay in it. */
-  private advance(mayWait: boolean): void {
-    if (!this.backlog.length) return;
-    const screen = this.current;
-    const bytes = Buffer.concat(this.backlog.splice(0));
-    this.addedBytes = this.keptBytes = 0;
-    // One screenful clears what was under the cursor, and another is still on display at the end.
-    const lines = this.history.limit + 2 * screen.terminal.rows;
-    const room = lines * MAX_WAITING_BYTES_A_LINE;
-    const text = bytes.length > lines ? bytes.toString('latin1') : '';
-    const [skipped, rest] = skipFloods(screen, bytes, text, lines);
-    if (mayWait && rest.length + skipped.length < room && looksPlain(text.slice(-2048))) {
-      this.backlog = [Buffer.concat([skipped, rest])];
-      this.keptBytes = skipped.length + rest.length;
-    } else {
-      screen.write(skipped);
-      screen.write(rest);
-    }
-  }
-}
-
-/**
- * Writes `bytes` up to their last run of more than `lines` plain lines. Returns what is left to write: a stand-in for
- * the start of that run, and the rest. `text` is the same bytes.
- */
-function skipFloods(screen: Screen, bytes: Buffer, text: string, lines: number): [skipped: Buffer, rest: Buffer] {
-  let done = 0;
-  let skipped: Buffer = Buffer.alloc(0);
-  for (const { start, keep } of longRuns(text, lines)) {
-    screen.write(skipped);
-    screen.write(bytes.subarray(done, start));
-    const skips = screen.scrollsPlainly;
-    skipped = Buffer.from(skips ? standIn(text.slice(start, keep)) : '', 'latin1');
-    done = skips ? keep : start;
-  }
-  return [skipped, bytes.subarray(done)];
 }

@@ -1,5 +1,7 @@
 /** What a pane's output tells the daemon, found without emulating it. Text here is bytes, one a character. */
 
+import { cutAtLines } from './plain-lines.ts';
+
 /** An OSC sequence: a title (0 and 2), an agent's status (7501) or a report from Sarkos's own hooks (7750). */
 export type Signal = { code: number; text: string };
 
@@ -13,6 +15,15 @@ const MAX_CARRIED = 8300;
 const MAX_SIGNALS = 64;
 
 export type Scanned = { signals: Signal[]; asks: boolean; carry: string };
+
+/** Scans a chunk, but for its plain lines: unless they are inside a sequence, they hold nothing to find. */
+export function scanBytes(carry: string, chunk: Uint8Array): Scanned {
+  const { head, body, tail, lines } = cutAtLines(chunk);
+  const first = scan(carry, head.toString('latin1'));
+  const between = lines >= 0 && !first.carry ? '' : body.toString('latin1');
+  const last = scan(first.carry, between + tail.toString('latin1'));
+  return { signals: [...first.signals, ...last.signals], asks: first.asks || last.asks, carry: last.carry };
+}
 
 /** Scans a chunk. `carry` is the unfinished sequence that the scan of the chunk before returned. */
 export function scan(carry: string, chunk: string): Scanned {
