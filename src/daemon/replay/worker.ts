@@ -75,7 +75,9 @@ const replays = {
   },
 
   capture: (pane: string, history: boolean, ansi: boolean) =>
-    entryOf(pane).slot.read(async (buffer, rows) => capture(buffer.settle(), history ? await rows() : null, ansi)),
+    entryOf(pane).slot.read(async (buffer, rows) =>
+      history ? capture(buffer.settle(), await rows(), ansi) : capture(buffer.peek(), null, ansi),
+    ),
 
   rows: (pane: string, before: number | undefined, count: number) =>
     entryOf(pane).slot.read(async (buffer, rows) => {
@@ -102,10 +104,10 @@ const replays = {
       return search(all(), text, buffer.history).slice(-latest);
     }),
 
-  snapshot: (pane: string) => entryOf(pane).slot.read((buffer) => buffer.peek()),
+  snapshot: (pane: string) => entryOf(pane).slot.read((buffer) => buffer.peek().save()),
 
   screenAt: (pane: string, seq: number) =>
-    new Slot(pane, 0, host, faultOf(pane), seq + 1).read((buffer) => buffer.peek()),
+    new Slot(pane, 0, host, faultOf(pane), seq + 1).read((buffer) => buffer.peek().save()),
 
   /** Stores a pane's buffer now. Resolves to false if the disk would not take it. */
   store: async (pane: string) => (await entries.get(pane)?.slot.rest()) ?? true,

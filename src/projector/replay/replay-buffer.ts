@@ -73,11 +73,11 @@ export class ReplayBuffer {
   }
 
   /** The screen as `settle` would leave it. A flood stays waiting, since only its history is costly to work out. */
-  peek(): ScreenState {
-    if (!this.isFlooded) return this.settle().save();
+  peek(): Screen {
+    if (!this.isFlooded) return this.settle();
     const copy = Screen.load(this.current.save());
     for (const part of this.flood.parts(copy, 0)) copy.write(part);
-    return copy.save();
+    return copy;
   }
 
   checkpoint(): { checkpoint: Checkpoint; pages: Page[] } {
