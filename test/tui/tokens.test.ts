@@ -119,10 +119,10 @@ test('a snapshot that leaves a flood waiting has the screen that parsing all of 
       const data = Buffer.from(chunk, 'latin1');
       buffer.apply({ type: 'output', pane: 'p1', data, seq: index + 1, time: 0 });
       whole.write(data);
-      expect(Screen.load(buffer.peek()).rows()).toEqual(whole.rows());
+      expect(buffer.peek().rows()).toEqual(whole.rows());
       if (!index) expect(buffer.history.end).toBe(0);
     }
-    expect(buffer.peek()).toEqual(buffer.settle().save());
+    expect(buffer.peek().save()).toEqual(buffer.settle().save());
   });
   fc.assert(property, runs(20));
 });
