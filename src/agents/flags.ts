@@ -1,9 +1,9 @@
 /** How many values a flag takes. */
-export type Arity = 'none' | 'one' | 'optional' | 'many';
+type Arity = 'none' | 'one' | 'optional' | 'many';
 export type FlagTable = Map<string, Arity>;
 /** A flag with its values. `words` is how to write it again. */
 export type Flag = { name: string; values: string[]; words: string[] };
-export type CommandLine = { flags: Flag[]; positionals: string[]; unclear: string[] };
+type CommandLine = { flags: Flag[]; positionals: string[]; unclear: string[] };
 
 export const flagTable = (lists: Partial<Record<Arity, string>>): FlagTable =>
   new Map(Object.entries(lists).flatMap(([arity, list]) => wordsOf(list).map((name) => [name, arity as Arity])));

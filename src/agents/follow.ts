@@ -1,12 +1,12 @@
 import { stat } from 'node:fs/promises';
 import type { Conversation } from '../journal/events.ts';
 import { absent } from '../platform/files.ts';
-import { agents } from './index.ts';
+import { builtIn } from './index.ts';
 import { readRecords } from './lines.ts';
 import type { Decoder, Step, Transcript, Transcripts } from './steps.ts';
 
 /** `after` is a place in a file from before the step. */
-export type Visit = (step: Step, subagent: string | null, after: { path: string; offset: number }) => void;
+type Visit = (step: Step, subagent: string | null, after: { path: string; offset: number }) => void;
 type Place = { decode: Decoder; inode: number; size: number; offset: number };
 
 /** Reads a conversation's files, each from where the last reading ended. */
@@ -28,7 +28,7 @@ export class Follower {
    * than `lookBack` bytes when it is found, the start is passed over.
    */
   static async open({ kind, sessionId, launch }: Conversation, lookBack = Infinity): Promise<Follower | null> {
-    const agent = agents.find((each) => each.kind === kind);
+    const agent = builtIn(kind);
     if (!sessionId || !agent?.transcripts) return null;
     return new Follower(
       await agent.transcripts(sessionId, launch.cwd, { HOME: process.env.HOME, ...launch.env }),

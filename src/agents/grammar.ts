@@ -1,7 +1,7 @@
 import type { Arguments } from './agent.ts';
 import { type Flag, type FlagTable, has, named, parseFlags, without, wordsOf, written } from './flags.ts';
 
-export type Grammar = {
+type Grammar = {
   flags: FlagTable;
   /** Subcommands and flags with which it holds no conversation in the terminal. */
   commands: string;

@@ -11,13 +11,13 @@ export async function readJson<T>(path: string, schema: z.ZodType<T>): Promise<T
 }
 
 /**
- * Reads the whole lines of a JSON Lines file from a byte offset, in constant memory, and returns the offset after the
- * last. Only a line whose text matches `wanted` is parsed. `visit` can stop the reading by returning true.
+ * Reads the whole lines of a file from a byte offset, in constant memory, and returns the offset after the last.
+ * Only a line whose text matches `wanted` is visited. `visit` can stop the reading by returning true.
  */
-export async function readRecords(
+export async function readLines(
   path: string,
   wanted: RegExp,
-  visit: (record: unknown) => unknown,
+  visit: (line: Buffer) => unknown,
   offset = 0,
 ): Promise<number> {
   const file = await open(path).catch(absent);
@@ -38,7 +38,7 @@ export async function readRecords(
         done += length;
         parts = [];
         length = 0;
-        if (wanted.test(line.toString('latin1')) && visit(parseJson(line.toString())) === true) return done;
+        if (wanted.test(line.toString('latin1')) && visit(line) === true) return done;
       }
     }
     return done;
@@ -46,3 +46,11 @@ export async function readRecords(
     await file.close();
   }
 }
+
+/** `readLines` for a file of JSON Lines. */
+export const readRecords = (
+  path: string,
+  wanted: RegExp,
+  visit: (record: unknown) => unknown,
+  offset = 0,
+): Promise<number> => readLines(path, wanted, (line) => visit(parseJson(line.toString())), offset);

@@ -5,7 +5,7 @@ import type { Env, Processes } from '../platform/processes.ts';
 import type { Agent } from './agent.ts';
 import { changedCredentials, resumeEnv } from './environment.ts';
 
-export type Findings = Omit<Observations, 'lowMemory' | 'consent' | 'keepBypass'>;
+type Findings = Omit<Observations, 'lowMemory' | 'consent' | 'keepBypass'>;
 
 /**
  * Looks at everything outside the journal that a resume depends on, given a fresh shell's environment.

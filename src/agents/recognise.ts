@@ -1,7 +1,7 @@
-import { realpathSync } from 'node:fs';
+import { existsSync, realpathSync } from 'node:fs';
 import { basename, resolve } from 'node:path';
 import type { Launch } from '../journal/events.ts';
-import { findOnPath, unlessAbsent } from '../platform/files.ts';
+import { findOnPath, isExecutable, unlessAbsent } from '../platform/files.ts';
 import type { Process, Processes } from '../platform/processes.ts';
 import { type Agent, NODE, type Subject } from './agent.ts';
 import { captureEnv } from './environment.ts';
@@ -76,7 +76,9 @@ export async function describe(
   const leadsHere = (path: string) => unlessAbsent(() => realpathSync(path)) === executable;
   const isScript = command !== process.argv[0];
   const candidates = command.includes('/') ? [resolve(cwd, command)] : findOnPath(command, env.PATH, cwd);
-  const program = (isScript ? candidates[0] : candidates.find(leadsHere)) ?? executable;
+  const script = isScript ? resolve(cwd, command) : undefined;
+  const direct = isScript ? [script ?? '', ...candidates].find((path) => existsSync(path)) : candidates.find(leadsHere);
+  const runsItself = direct !== undefined && isExecutable(direct);
 
   const sandbox = ancestorsOf(process, tree).find((each) => SANDBOXES.has(basename(commandOf(each).command)));
   const unreadable =
@@ -86,7 +88,7 @@ export async function describe(
     (unreadable && 'its flags may have had spaces, which this system does not let Sarkos read') ||
     parsed.obstacle;
   const launch: Launch = {
-    program,
+    ...(runsItself ? { program: direct } : { program: executable, ...(script && { script }) }),
     flags: parsed.flags,
     prose: parsed.prose,
     cwd: resolve(cwd, parsed.cwd ?? '.'),

@@ -1,4 +1,4 @@
-import { mkdirSync, readdirSync, readFileSync, renameSync, rmSync, statSync, writeFileSync } from 'node:fs';
+import { mkdirSync, readdirSync, readFileSync, renameSync, statSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { unlessAbsent } from '../platform/files.ts';
 import { packageFile } from '../platform/installation.ts';
@@ -20,11 +20,4 @@ function install(source: string, target: string, mode: number): void {
   mkdirSync(dirname(target), { recursive: true });
   writeFileSync(`${target}.new`, content, { mode });
   renameSync(`${target}.new`, target);
-}
-
-/** Removes one pane's flags and side files, or all that the last daemon left. */
-export function clearRunFolder({ run }: Paths, pane?: string): void {
-  const isWanted = (name: string) => (pane ? name.startsWith(`${pane}.`) : /^p\d+\./.test(name));
-  for (const name of unlessAbsent(() => readdirSync(run)) ?? [])
-    if (isWanted(name)) rmSync(join(run, name), { force: true });
 }

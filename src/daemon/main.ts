@@ -9,10 +9,11 @@ import { findPaths } from '../platform/paths.ts';
 import { loadSettings } from '../platform/settings.ts';
 import { printable } from '../projector/printable.ts';
 import { Daemon } from './daemon.ts';
-import { clearRunFolder, installHooks } from './install-hooks.ts';
+import { installHooks } from './install-hooks.ts';
 import { lockFolder } from './lock.ts';
 import { fileLog } from './log.ts';
 import { openJournal } from './open-journal.ts';
+import { clearRunFolder } from './pane/flags.ts';
 import { serve } from './server/server.ts';
 import { startUpkeep } from './upkeep.ts';
 

@@ -11,6 +11,8 @@ const fact = <T extends string, S extends z.ZodRawShape>(type: T, shape: S) =>
 export const Launch = z.object({
   /** The full path of the agent itself, never of a wrapper. */
   program: z.string(),
+  /** A script that cannot run by itself. `program` is then its interpreter. */
+  script: z.string().optional(),
   flags: z.array(z.string()),
   /** Flags whose values are prose, such as a system prompt. A private pane does not store them. */
   prose: z.array(z.string()),
@@ -44,6 +46,7 @@ export const PastConversation = z.object({
   ...Conversation.shape,
   pane,
   paneName: z.string(),
+  private: z.literal(true).optional(),
   endedAt: z.number(),
   ending: z.enum(['quit', 'switched', 'replaced', 'abandoned', 'closed']),
 });

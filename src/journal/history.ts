@@ -11,9 +11,17 @@ export async function readArchive(reader: Reader): Promise<PastConversation[]> {
   return conversations;
 }
 
-/** The sequence number of the last control event at or before a time. */
-export async function seqAt(reader: Reader, time: number, trimmed: number): Promise<number> {
+/** The sequence number that a point stands for: for a time, that of the last control event at or before it. */
+export async function seqAt(
+  reader: Reader,
+  point: { seq: number } | { time: number },
+  trimmed: number,
+  last: number,
+): Promise<number> {
   let seq = 0;
-  for await (const event of reader.events(CONTROL, trimmed)) if (event.time <= time) seq = event.seq;
+  if ('seq' in point) seq = point.seq;
+  else for await (const event of reader.events(CONTROL, trimmed)) if (event.time <= point.time) seq = event.seq;
+  if (!seq || seq < trimmed) throw new Error('the journal does not reach back that far');
+  if (seq > last) throw new Error(`the journal ends at event ${last}`);
   return seq;
 }

@@ -6,7 +6,7 @@ import { catchUpCopy, mend, type Trimmed } from './mend.ts';
 import { closeStores, type LevelStores, lastControlEvent, openStores, PARTS, silentDamage } from './open.ts';
 import { linkStore, rebuildStore } from './rebuild.ts';
 
-export type Salvage = { keptAt: string; lost: string[] };
+type Salvage = { keptAt: string; lost: string[] };
 
 const KEPT_COPIES = 3;
 

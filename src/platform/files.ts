@@ -46,7 +46,7 @@ export function makePrivateFolder(folder: string): void {
 /** A mount that hangs counts as missing after this long. */
 const FOLDER_TIMEOUT_MS = 2000;
 const folderChecks = new Map<string, Promise<FolderState>>();
-export type FolderState = 'present' | 'missing' | 'denied';
+type FolderState = 'present' | 'missing' | 'denied';
 
 export function folderState(folder: string): Promise<FolderState> {
   // One check a folder at a time: each that hangs holds a thread that the journal needs too.

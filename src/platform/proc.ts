@@ -26,7 +26,6 @@ function get(pid: number): Process | null {
     pgid: Number(fields[2]),
     tpgid: Number(fields[5]),
     started: fields[19] ?? '',
-    suspended: fields[0] === 'T',
     argv: strings(read(pid, 'cmdline') ?? ''),
   };
 }

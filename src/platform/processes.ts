@@ -8,7 +8,6 @@ export type Process = {
   tpgid: number;
   /** Tells it from a later process with the same pid. */
   started: string;
-  suspended: boolean;
   argv: string[];
 };
 

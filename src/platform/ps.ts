@@ -10,7 +10,7 @@ function parseTable(output: string): Process[] {
     const [, pid, ppid, pgid, tpgid, state = 'Z', started = '', command = ''] = ROW.exec(row) ?? [];
     if (state.startsWith('Z')) return [];
     const ids = { pid: Number(pid), ppid: Number(ppid), pgid: Number(pgid), tpgid: Number(tpgid) };
-    return { ...ids, started, suspended: state.startsWith('T'), argv: command.trimEnd().split(' ') };
+    return { ...ids, started, argv: command.trimEnd().split(' ') };
   });
 }
 

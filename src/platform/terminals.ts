@@ -62,7 +62,7 @@ function nameIn(env: Env): string | undefined {
   return env.TERM_PROGRAM ? BY_TERM_PROGRAM[env.TERM_PROGRAM] : BY_VARIABLE.find(([name]) => env[name])?.[1];
 }
 
-export type FoundTerminal = { terminal: string | null; program: string | null };
+type FoundTerminal = { terminal: string | null; program: string | null };
 
 /** The terminal that a process with this environment is in. A service's PATH may lack it, so its place is kept too. */
 export function terminalIn(env: Env): FoundTerminal {

@@ -5,6 +5,7 @@ import { type AgentStatus, conversationOf, type Manifest, statusOf } from './man
 export type Known = Conversation & {
   pane: string;
   paneName: string;
+  private?: true;
   /** How it ended, or its status while a pane has it. */
   state: PastConversation['ending'] | AgentStatus;
   endedAt: number | null;

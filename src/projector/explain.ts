@@ -54,7 +54,7 @@ export function explain(event: Event, before: Pane | undefined, after: Pane | un
         ? 'the agent opened a dialog, and waits for the user'
         : null;
     case 'agent.ending':
-      return `the user asked for the agent to ${event.next}`;
+      return `Sarkos was to end the agent, and ${event.next === 'sleep' ? 'let it sleep' : 'restart it'}`;
     case 'agent.exited': {
       if (was?.process?.pid !== event.pid) return null;
       const exit = `the agent exited${event.status === null ? '' : ` with status ${event.status}`}`;

@@ -6,7 +6,7 @@ export type Notice = { title: string; body: string; panes: string[] };
 const NEEDS = { waiting: 'needs you', error: 'has an error', stopped: 'died' } as Record<string, string | undefined>;
 
 /** What the user would want to be told of a pane's agent as it is now, if anything. */
-export function newsOf({ agent }: Pane): string | undefined {
+function newsOf({ agent }: Pane): string | undefined {
   if (!agent || agent.unconfirmed) return undefined;
   return NEEDS[statusOf(agent)] ?? (agent.unseen && agent.state === 'live' ? 'finished' : undefined);
 }

@@ -1,5 +1,5 @@
 /** What decides how a program expects its keys. */
-export type KeyModes = { applicationCursor: boolean; kittyFlags: number };
+type KeyModes = { applicationCursor: boolean; kittyFlags: number };
 
 const CURSOR: Record<string, string> = { up: 'A', down: 'B', right: 'C', left: 'D', home: 'H', end: 'F' };
 const SS3: Record<string, string> = { f1: 'P', f2: 'Q', f3: 'R', f4: 'S' };

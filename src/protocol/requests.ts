@@ -31,6 +31,7 @@ const between = (min: number, max: number) => z.int(`must be a whole number from
 const size = z.object({ cols: between(2, 1000), rows: between(1, 1000) });
 const bytes = z.custom<Uint8Array>((value) => value instanceof Uint8Array, 'must be bytes');
 const window = z.uuid('must be a UUID');
+const sessionId = text(100).regex(/^\w[\w-]*$/, 'must be a conversation id');
 const none = z.object({});
 
 /** What every call has around its parameters. */
@@ -60,9 +61,7 @@ const importedPane = z.object({
   /** `from` is the index of an earlier pane of the tab. */
   split: z.object({ from: z.int().nonnegative(), direction: Direction, ratio: z.number().gt(0).lt(1) }).optional(),
   text: bytes,
-  agent: z
-    .object({ kind: name, sessionId: text(100).regex(/^\w[\w-]*$/, 'must be a conversation id'), cwd: folder })
-    .optional(),
+  agent: z.object({ kind: name, sessionId: sessionId, cwd: folder }).optional(),
 });
 
 /** A window of another program. `origin` is the same each time that window is imported. */
@@ -117,9 +116,7 @@ export const requests = {
   /** `wanted` is a pane, open or closed, or a conversation's id. */
   resume: z.object({
     wanted: pane,
-    choose: text(100)
-      .regex(/^\w[\w-]*$/, 'must be a conversation id')
-      .optional(),
+    choose: sessionId.optional(),
     force: z.boolean().optional(),
   }),
   sleep: z.object({ pane }),
@@ -167,7 +164,7 @@ export type Status = {
 
 /** `doing` is by pane. */
 export type State = { manifest: Manifest; health: Health; doing: Record<string, Doing> };
-export type Snapshot = { type: 'snapshot'; screen: ScreenState };
+type Snapshot = { type: 'snapshot'; screen: ScreenState };
 export type Run = { argv: string[]; cwd: string; env: Record<string, string>; unset: string[] };
 /** The answer to a change. `warning` says that it took effect, but is not on the disk yet. */
 export type Done = { pane: string; warning?: string };

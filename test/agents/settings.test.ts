@@ -98,3 +98,15 @@ test('an agent that is turned off is not followed or run again, and its record w
   for (const pane of ['typed', 'given']) expect(await world.comesBack(pane, 'shell')).toBe('a new shell in its folder');
   await world.holds('old', prompt);
 });
+
+test('a declared script that cannot run by itself comes back under its interpreter', async () => {
+  const world = await withDeclaredAgent();
+  world.write('project/notes', world.read('bin/notes'));
+  await world.open('a');
+  await world.type('a', 'sh notes');
+  for (const id of ['first', 'second']) await report(world, 'a', id);
+  world.write('bin/notes', '');
+
+  await world.restartAndResume('a');
+  expect(world.read('starts')).toBe('\n--open=second\n');
+});

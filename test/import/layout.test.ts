@@ -96,3 +96,12 @@ test.skipIf(!plugin || !hasTmux)('a save by the real plugin, which TMUX_RESURREC
   expect(await world.pane('edit-2')).toMatchObject({ cwd: spaced });
   await world.shows('edit', /^one\ntwo\n[\s\S]*imported from tmux/);
 });
+
+test('a long saved text comes over whole', async () => {
+  const world = new World();
+  const save = world.write(SAVE, `${plainWindow('work', 0, 'long', world.project).join('\n')}\n`);
+  const lines = Array.from({ length: 5000 }, (_, at) => `line ${at} ${'.'.repeat(60)}`);
+  packContents(world, save, { 'work:0.0': `${lines.join('\n')}\n` });
+  await world.sarkos('import', 'tmux');
+  expect((await world.history('long')).match(/^line .*/gm)).toEqual(lines);
+});

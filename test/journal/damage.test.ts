@@ -1,6 +1,10 @@
 import { cpSync, readdirSync, readFileSync, rmSync, statSync, truncateSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
+import { encode } from '../../src/journal/codec.ts';
+import { keyOf, pagesOf } from '../../src/journal/keys.ts';
+import { closeStores, openStores } from '../../src/journal/open.ts';
+import { PAGE_ROWS } from '../../src/projector/replay/history.ts';
 import { AgentWorld } from '../world/agent-world.ts';
 import { filesUnder } from '../world/files.ts';
 import { World } from '../world/world.ts';
@@ -114,4 +118,18 @@ test('a journal of a newer format is refused and left untouched', async () => {
     });
   }
   expect(contents()).toEqual(before);
+});
+
+test('a page of scrollback that a repair gave up on reads as a note, and the rows around it keep their numbers', async () => {
+  const world = new World();
+  await fill(world);
+  const stores = await openStores(join(world.data, 'journal'));
+  const key = keyOf(pagesOf('p1'), 2);
+  await stores.main.write([{ key, value: encode(key, []) }]);
+  await closeStores(stores);
+  await world.sarkos('start');
+
+  const lines = (await world.history('a')).split('\n');
+  expect(lines[2 * PAGE_ROWS]).toBe('[some scrollback is missing here]');
+  expect(lines.indexOf('line 3000') - lines.indexOf('line 1')).toBe(2999);
 });

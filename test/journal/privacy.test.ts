@@ -1,6 +1,7 @@
 import { readdirSync, readFileSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
+import { connect } from '../status/scripts.ts';
 import { AgentWorld, API_KEY } from '../world/agent-world.ts';
 import { filesUnder } from '../world/files.ts';
 import { World } from '../world/world.ts';
@@ -42,6 +43,10 @@ test("a private pane's output, command lines, titles and prompts stay off the di
 
   await world.holds('a', prompts[0] ?? '');
   await world.holds('b', prompts[1] ?? '');
+  // The conversation outlasts its pane's record, and has to come back private.
+  await world.sarkos('close', 'a');
+  const history = await (await connect(world)).request('history', {});
+  expect(history.filter(({ endedAt }) => endedAt)).toMatchObject([{ kind: 'claude', private: true }]);
 });
 
 test('after forget, no file has what the pane showed or ran, and all else is as it was', async () => {

@@ -40,7 +40,7 @@ describe.skipIf(process.platform !== 'linux' || !programPath('ps') || !programPa
       expect.soft(await each.isMoreConfined(pid, process.pid)).toBe(false);
     }
     child.kill('SIGSTOP');
-    await expect.poll(() => ps.get(pid)).toMatchObject({ suspended: true, started: found?.started });
+    await expect.poll(() => ps.get(pid)).toMatchObject({ started: found?.started });
 
     child.kill('SIGKILL');
     await once(child, 'exit');
@@ -86,10 +86,7 @@ describe('with the output of macOS', () => {
       started: 'Sun Jan 10 09:15:02 2027',
       argv: ['-zsh'],
     });
-    expect(await ps.descendants(501)).toMatchObject([
-      { pid: 612, suspended: false },
-      { pid: 613, suspended: true },
-    ]);
+    expect(await ps.descendants(501)).toMatchObject([{ pid: 612 }, { pid: 613 }]);
     expect(await ps.named('codex')).toMatchObject([{ pid: 613 }]);
   });
 

@@ -28,11 +28,13 @@ function fold(events: ScreenEvent[], buffer = new ReplayBuffer(LIMIT)): ReplayBu
   return buffer;
 }
 const replay = (...history: Happening[]) => fold(eventsOf(history));
+const scrollbackOf = ({ history }: ReplayBuffer, pages: Page[] = []) =>
+  [...history.pages((index) => new Map(pages).get(index))].flat();
 const resultOf = (buffer: ReplayBuffer, pages: Page[] = []) => ({
   screen: buffer.settle().save(),
-  scrollback: buffer.history.rows(pages),
+  scrollback: scrollbackOf(buffer, pages),
 });
-const textIn = (buffer: ReplayBuffer) => capture(buffer.settle(), buffer.history.rows([]), false);
+const textIn = (buffer: ReplayBuffer) => capture(buffer.settle(), scrollbackOf(buffer), false);
 
 /** Each event is emulated as it comes, and every row is kept. */
 function plainFold(events: ScreenEvent[], limit = LIMIT) {
@@ -124,7 +126,7 @@ test("a restored pane has its old text, the alternate screen's too, above the di
     const before = replay(...history);
     const { normal, alt } = before.settle().core.buffers;
     const grids = before.settle().isAlternate ? [normal, alt] : [normal];
-    const old = [...before.history.rows([]), ...grids.flatMap((grid) => before.settle().rows(grid))];
+    const old = [...scrollbackOf(before), ...grids.flatMap((grid) => before.settle().rows(grid))];
     const [above = '', below] = visible(textIn(replay(...history, started(cols, rows, 'DIVIDER')))).split('──DIVIDER');
     expect(above).toBe(visible(old.map(textOf).join('')));
     expect(below).toMatch(/^─*$/);

@@ -17,7 +17,10 @@ test('an idle agent sleeps and wakes on focus, but none that works, has a job or
   }
   gate(world, 'serve');
   await world.say('draft');
-  await world.sarkos('send', 'draft', 'half a thought');
+  // Resumed from a prompt, so that no Enter has told the shell's keys from the agent's.
+  await world.sarkos('restart', 'draft');
+  await world.comesBack('draft');
+  await world.sarkos('keys', 'draft', 'h', 'a', 'l', 'f');
   await world.say('job', 'BGBASH: sh serve');
   await world.type('busy', 'SLOW');
   const prompt = await world.say('idle');
@@ -26,7 +29,7 @@ test('an idle agent sleeps and wakes on focus, but none that works, has a job or
 
   await world.reaches('idle', 'asleep');
   expect((await world.ls()).map(({ agent }) => agent?.status)).toEqual(['idle', 'idle', 'running', 'asleep']);
-  expect(await world.events('--type', 'agent.ending')).toHaveLength(1);
+  expect(await world.events('--type', 'agent.ending')).toHaveLength(2);
 
   const view = show('idle');
   await world.reaches('idle', 'idle');

@@ -5,10 +5,8 @@ import { absent } from '../../platform/files.ts';
 import type { Env } from '../../platform/processes.ts';
 import { readRecords } from '../lines.ts';
 import type { Transcript, Transcripts } from '../steps.ts';
-import { codexHome, findRollout } from './files.ts';
+import { codexHome, daysAround, findRollout } from './files.ts';
 import { rolloutDecoder, WANTED } from './steps.ts';
-
-const DAY_MS = 86_400_000;
 
 const Origin = z.object({
   payload: z.object({ id: z.string(), parent_thread_id: z.string().nullish(), agent_nickname: z.string().nullish() }),
@@ -55,8 +53,7 @@ export function transcripts(id: string, cwd: string, env: Env): Transcripts {
         const steps = decode(record);
         for (const step of steps) {
           if (step.type !== 'tool' || step.name !== 'spawn_agent') continue;
-          for (const offset of [-DAY_MS, 0, DAY_MS])
-            spawnDays.add(new Date(step.time + offset).toISOString().slice(0, 10).replaceAll('-', '/'));
+          for (const day of daysAround(step.time)) spawnDays.add(day);
         }
         return steps;
       };

@@ -20,13 +20,16 @@ export function providerKeys(home: string): string[] {
 
 const DAY_MS = 86_400_000;
 
-/** Rollouts are filed by local date. A version 7 id holds its time, which narrows the search to three folders. */
+/** Rollouts are filed by local date, so one from a given time is in one of these folders. */
+export const daysAround = (time: number): string[] =>
+  [0, -DAY_MS, DAY_MS].map((offset) => new Date(time + offset).toISOString().slice(0, 10).replaceAll('-', '/'));
+
+/** A version 7 id holds its time, which narrows the search to three folders. */
 export async function findRollout(home: string, id: string): Promise<string | null> {
   const sessions = join(home, 'sessions');
   const time = Number.parseInt(id.replace('-', '').slice(0, 12), 16);
-  const dayOf = (offset: number) => new Date(time + offset).toISOString().slice(0, 10).replaceAll('-', '/');
   const dated = /^[0-9a-f]{8}-[0-9a-f]{4}-7/.test(id) && time < Date.now() + DAY_MS;
-  for (const day of dated ? [0, -DAY_MS, DAY_MS].map(dayOf) : ['.']) {
+  for (const day of dated ? daysAround(time) : ['.']) {
     const name = (await names(join(sessions, day), !dated)).find((each) => /-(.{36})\.jsonl/.exec(each)?.[1] === id);
     if (name) return join(sessions, day, name);
   }

@@ -45,7 +45,8 @@ export const codex: Agent = {
     return {
       transcript,
       liveIn: await liveProcess(home, id, processes),
-      selfStart: program && (await withOwnServer(program, launch.cwd, env, (ask) => selfStart(ask, id))),
+      // A Codex that has goals or queues turned off refuses the question.
+      selfStart: program && ((await withOwnServer(program, launch.cwd, env, (ask) => selfStart(ask, id))) ?? null),
       bypass: flagged || (await isBypassThread(transcript)),
     };
   },

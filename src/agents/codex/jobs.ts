@@ -58,7 +58,8 @@ async function inSharedServer(home: string, threadId: string, call: string, tail
       return null;
     }
     // Output is sent only to those who have resumed the thread, and a resume would set off a goal or a queue.
-    if (!(await selfStart(ask, threadId))) await ask('thread/resume', { threadId, excludeTurns: true }, z.unknown());
+    if ((await selfStart(ask, threadId)) === null)
+      await ask('thread/resume', { threadId, excludeTurns: true }, z.unknown());
     return {
       fullCommand: terminal.command,
       isRunning: async () => isOpen() && (await terminalOf(ask, threadId, call)) !== undefined,

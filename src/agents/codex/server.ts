@@ -113,10 +113,11 @@ export async function ownerPort(ask: Ask, threadId: string): Promise<number | nu
 const Goal = z.object({ goal: z.object({ status: z.string() }).nullable() });
 const Queue = z.object({ data: z.array(z.unknown()) });
 
-/** What would call the model as soon as a thread is resumed. Its rollout cannot tell. */
-export async function selfStart(ask: Ask, threadId: string): Promise<string | null> {
+/** What would call the model as soon as a thread is resumed. Its rollout cannot tell. Undefined if Codex does not say. */
+export async function selfStart(ask: Ask, threadId: string): Promise<string | null | undefined> {
   const goal = await ask('thread/goal/get', { threadId }, Goal);
   const queue = await ask('thread/queue/list', { threadId }, Queue);
   if (goal?.goal?.status === 'active') return 'an active goal';
-  return queue?.data.length ? 'a queued message' : null;
+  if (queue?.data.length) return 'a queued message';
+  return goal && queue && null;
 }

@@ -1,10 +1,11 @@
-import { readFile, stat } from 'node:fs/promises';
+import { stat } from 'node:fs/promises';
 import { absent } from '../../platform/files.ts';
 import type { Subject, Tracker } from '../agent.ts';
 import { oneOf } from '../identity.ts';
+import { readLines } from '../lines.ts';
 import { heldIn, sessionFolder, Transcript } from './files.ts';
 
-const FOREGROUND = /^\S+ \[INFO\] Registering foreground session: (\S+)$/gm;
+const FOREGROUND = /^\S+ \[INFO\] Registering foreground session: (\S+)$/m;
 
 /**
  * Copilot CLI's log names the conversation on screen. Its locks do not: it keeps them for conversations in the
@@ -13,18 +14,23 @@ const FOREGROUND = /^\S+ \[INFO\] Registering foreground session: (\S+)$/gm;
 export function track({ process, env, launch, processes }: Subject): Tracker {
   const seenAt = Date.now();
   let current: { id: string; transcript: Transcript; cwd: string } | undefined;
-  let log: { path: string; size: number; id?: string } | undefined;
+  let log: { path: string; offset: number; id?: string } | undefined;
 
   async function shown(): Promise<string | undefined> {
     const path =
       log?.path ?? (await processes.openFiles(process.pid)).find((each) => each.endsWith(`-${process.pid}.log`));
     const size = path && (await stat(path).catch(absent))?.size;
-    if (!path || !size) log = undefined;
-    else if (size !== log?.size) {
-      const id = [...((await readFile(path, 'utf8').catch(absent)) ?? '').matchAll(FOREGROUND)].at(-1)?.[1];
-      // It masks whatever looks like one of its secrets, even inside an id.
-      log = { path, size, id: id?.match(/^[\w-]+$/)?.[0] };
+    if (!path || !size) {
+      log = undefined;
+      return undefined;
     }
+    const seen: NonNullable<typeof log> = log && log.offset <= size ? log : { path, offset: 0 };
+    const note = (line: Buffer) => {
+      // It masks whatever looks like one of its secrets, even inside an id.
+      seen.id = FOREGROUND.exec(line.toString())?.[1]?.match(/^[\w-]+$/)?.[0];
+    };
+    log = seen;
+    if (size > seen.offset) seen.offset = await readLines(path, FOREGROUND, note, seen.offset);
     return log?.id;
   }
 

@@ -5,7 +5,7 @@ import type { ImportedTab } from '../../protocol/requests.ts';
 import type { Recorder } from '../recorder.ts';
 
 /** For each pane whose opening the journal still has, the window that it was imported from, if any. */
-export type Origins = Map<string, string | undefined>;
+type Origins = Map<string, string | undefined>;
 
 export async function readOrigins({ journal, reader, manifest }: Recorder): Promise<Origins> {
   await journal.sync();

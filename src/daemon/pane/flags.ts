@@ -1,5 +1,7 @@
-import { existsSync, rmSync, writeFileSync } from 'node:fs';
+import { existsSync, readdirSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { unlessAbsent } from '../../platform/files.ts';
+import type { Paths } from '../../platform/paths.ts';
 
 /** What a shell's hook looks for at each prompt: run the launch hook, go to the pane's folder, or read the session. */
 export type Flag = 'launch' | 'cd' | 'session';
@@ -27,4 +29,11 @@ export class Flags {
   private pathOf(name: string): string {
     return join(this.run, `${this.pane}.${name}`);
   }
+}
+
+/** Removes one pane's flags and side files, or all that the last daemon left. */
+export function clearRunFolder({ run }: Paths, pane?: string): void {
+  const isWanted = (name: string) => (pane ? name.startsWith(`${pane}.`) : /^p\d+\./.test(name));
+  for (const name of unlessAbsent(() => readdirSync(run)) ?? [])
+    if (isWanted(name)) rmSync(join(run, name), { force: true });
 }

@@ -41,7 +41,7 @@ export class FollowedAgent {
   constructor(
     pane: string,
     readonly agent: Agent,
-    private readonly subject: Subject,
+    readonly subject: Subject,
     private readonly daemon: Surroundings,
     private readonly lookSoon: () => void,
   ) {

@@ -85,7 +85,8 @@ export class LivePane {
     if (!running) throw new Error(`pane ${this.id} has exited: "sarkos resume ${this.id}" starts it again`);
     // A letter starts nothing, and a hooked shell says when it has the keys again, so there is nothing to look up.
     const isLetter = bytes.length === 1 && (bytes[0] ?? 0) >= 0x20;
-    const isSettled = isLetter && running.hooked && (this.atPrompt || this.recipient === 'program');
+    const isSettled =
+      isLetter && running.hooked && (this.recipient === 'program' || (this.atPrompt && !running.watcher.agent));
     if (isSettled) running.pty.write(bytes);
     // Before any other keys are written: they may start a program, or bring the prompt that has to see a flag.
     const to = isSettled ? this.recipient : running.watcher.shellHasKeys() ? 'shell' : 'program';

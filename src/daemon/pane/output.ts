@@ -19,7 +19,7 @@ const MAX_SPARE = 32;
 /** Buffers fill little of the heap, so V8 would leave them to a full collection, which takes ten times as long. */
 const collectAfter = collectEvery(2 << 20, 'young');
 
-export type OutputListener = { folded(result: Folded): void; setPaused(paused: boolean): void };
+type OutputListener = { folded(result: Folded): void; setPaused(paused: boolean): void };
 
 /** Carries one pane's screen events, in one order, to its viewers, the journal and its replay buffer. */
 export class Output {
@@ -36,7 +36,7 @@ export class Output {
     private readonly listener: OutputListener,
   ) {}
 
-  /** Takes at most a batch at a time. */
+  /** Takes one read of the PTY, which is never more than a batch. */
   read(data: Buffer): void {
     if (this.muted) return;
     if (this.live$.observed) this.live$.next({ type: 'output', pane: this.pane, data });
@@ -47,7 +47,7 @@ export class Output {
     else flushSoon(this);
   }
 
-  /** Records a fact other than output, after the output that came before it. */
+  /** Records a fact that did not come from the PTY, after the output that came before it. */
   record(fact: ScreenFact): void {
     this.flush();
     this.live$.next(fact);

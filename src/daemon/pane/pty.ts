@@ -40,7 +40,7 @@ const MAX_DRAIN_READS = 256;
 const FULL_READ_BYTES = 1024;
 const readBuffer = Buffer.allocUnsafeSlow(64 << 10);
 
-export type PtyOptions = {
+type PtyOptions = {
   argv: string[];
   env: Record<string, string>;
   cwd: string;
@@ -48,7 +48,7 @@ export type PtyOptions = {
   rows: number;
   helper: string;
 };
-export type PtyEvents = {
+type PtyEvents = {
   /** `bytes` is valid only during the call. */
   data(bytes: Buffer): void;
   /** Whether a flood may keep the thread for a moment. */

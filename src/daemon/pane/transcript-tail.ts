@@ -7,7 +7,7 @@ import type { Sighted } from '../jobs/jobs.ts';
 /** Of what a transcript held before, only this much is read: enough for a turn that began before it was found. */
 const LOOK_BACK_BYTES = 1 << 20;
 
-export type TailListener = { changed(): void; job(job: Sighted): Promise<void>; failed(error: unknown): void };
+type TailListener = { changed(): void; job(job: Sighted): Promise<void>; failed(error: unknown): void };
 
 /** Reads what an agent adds to one conversation's transcripts. No hook runs, so a tool call is never delayed. */
 export class TranscriptTail {
@@ -15,6 +15,7 @@ export class TranscriptTail {
   private follower: Promise<Follower | null>;
   private watcher: FSWatcher | null | undefined;
   private reading: Promise<void> | null = null;
+  private readonly jobs: Sighted[] = [];
   private again = false;
 
   /** What is dated before `since` was done by an earlier process. */
@@ -45,13 +46,14 @@ export class TranscriptTail {
   private async catchUp(): Promise<void> {
     for (let follower = await this.follower; follower && this.again; follower = await this.follower) {
       this.again = false;
-      const jobs: Sighted[] = [];
+      const { jobs } = this;
       const intact = await follower.read((step, subagent, { path, offset }) => {
         const isNew = 'time' in step && step.time >= this.since;
         if (step.type === 'job') jobs.push({ ...step, transcript: path, offset, isNew });
         else if (isNew) this.progress.take(step, subagent);
       });
-      for (const job of jobs) await this.listener.job(job);
+      // One that fails stays, and is tried again at the next reading.
+      for (; jobs[0]; jobs.shift()) await this.listener.job(jobs[0]);
       if (!intact) this.follower = Follower.open(this.conversation, LOOK_BACK_BYTES);
       const [own] = follower.paths;
       if (!own || this.watcher !== undefined) continue;

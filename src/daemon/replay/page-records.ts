@@ -10,3 +10,8 @@ export const recordsOf = (pane: string, pages: Page[]): PageRecord[] =>
 
 /** A `Buffer` crosses between threads as a plain array of bytes. */
 export const bufferOf = ({ buffer, byteOffset, length }: Uint8Array): Buffer => Buffer.from(buffer, byteOffset, length);
+
+const EMPTY_BYTES = encode('', []).length;
+
+/** A repair stores an empty page in place of one that was lost. */
+export const hasRows = ([, record]: PageRecord): boolean => record.length > EMPTY_BYTES;

@@ -1,11 +1,10 @@
 import { decode } from '../../journal/codec.ts';
 import type { ScreenEvent } from '../../journal/events.ts';
 import { type Colors, withAnswers } from '../../projector/replay/answers.ts';
-import { type History, PAGE_ROWS } from '../../projector/replay/history.ts';
 import { ReplayBuffer } from '../../projector/replay/replay-buffer.ts';
 import type { Retention } from '../../projector/replay/retention.ts';
 import type { Row } from '../../projector/screen/row.ts';
-import { bufferOf, type PageRecord, recordsOf } from './page-records.ts';
+import { bufferOf, hasRows, recordsOf } from './page-records.ts';
 import type { ReplayStorage } from './storage.ts';
 
 export type Storage = Pick<ReplayStorage, 'checkpoint' | 'tail' | 'pages' | 'save'> & { sync(): Promise<boolean> };
@@ -22,16 +21,6 @@ const CHECKPOINT_EVENTS = 2000;
 type Rows = (from?: number, to?: number) => Promise<Row[]>;
 /** The scrollback a page at a time, where `read` gives the rows of a stored one. */
 type Pages = (read: (record: Buffer) => Row[], from?: number, to?: number) => Promise<Iterable<Row[]>>;
-
-/** Each page is decoded in its turn, so that a reader who drops it leaves only short-lived garbage. */
-function* pagesIn(history: History, stored: PageRecord[], from: number, to: number, read: (record: Buffer) => Row[]) {
-  const records = new Map(stored);
-  for (let base = from - (from % PAGE_ROWS); base < to; base += PAGE_ROWS) {
-    const record = records.get(base / PAGE_ROWS);
-    const [first, end] = [Math.max(from, base), Math.min(to, base + PAGE_ROWS)];
-    yield record ? read(bufferOf(record)).slice(first - base, end - base) : history.rows([], first, end);
-  }
-}
 
 /**
  * One pane's replay buffer, which is in memory only while it is in use. Calls take effect in the order they are made.
@@ -93,7 +82,12 @@ export class Slot {
       const { history } = buffer;
       const pages: Pages = async (read, from = 0, to = Infinity) => {
         const stored = await this.storage.pages(this.pane, ...history.pagesFor(from, to));
-        return pagesIn(history, stored, Math.max(from, history.start), Math.min(to, history.end), read);
+        const records = new Map(stored.filter(hasRows));
+        const decoded = (index: number) => {
+          const record = records.get(index);
+          return record && read(bufferOf(record));
+        };
+        return history.pages(decoded, from, to);
       };
       const rows: Rows = async (from, to) => [...(await pages((record) => decode(record) as Row[], from, to))].flat();
       return use(buffer, rows, pages);

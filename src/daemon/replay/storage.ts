@@ -86,11 +86,6 @@ export class ReplayStorage {
     return retention;
   }
 
-  /** Resolves once the deletions asked for so far are done. */
-  idle(): Promise<unknown> {
-    return this.cleaning;
-  }
-
   /** Makes what has been deleted of a pane leave the disk. */
   async compact(pane: string): Promise<boolean> {
     await this.cleaning;

@@ -11,7 +11,7 @@ import type { Daemon } from '../daemon.ts';
 import { endProcess } from './end-process.ts';
 
 export type Wish = { consent: Observations['consent']; atBoot: boolean };
-export type Decision = { step: Step; observed: Partial<Observations>; run?: Run };
+type Decision = { step: Step; observed: Partial<Observations>; run?: Run };
 
 async function isMemoryLow({ machine, settings }: Daemon): Promise<boolean> {
   const floor = settings.restore.min_free_memory_mb;
@@ -38,7 +38,11 @@ async function decide(daemon: Daemon, id: string, record: AgentRecord, env: Env,
     if (step.action !== 'resume' && step.action !== 'fresh') return { step, observed };
 
     const bypass = observed.bypass ? (observed.keepBypass ? 'keep' : 'remove') : 'none';
-    const argv = [observed.program ?? '', ...agent.resume(record, { fresh: step.action === 'fresh', bypass })];
+    const argv = [
+      observed.program ?? '',
+      ...(record.launch.script ? [record.launch.script] : []),
+      ...agent.resume(record, { fresh: step.action === 'fresh', bypass }),
+    ];
     const changes = resumeEnv(agent, record.launch);
     const unset = Object.keys(changes).filter((name) => changes[name] === undefined && name in env);
     return { step, observed, run: { argv, cwd: record.launch.cwd, env: record.launch.env, unset } };

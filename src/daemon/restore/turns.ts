@@ -1,7 +1,7 @@
 /** Agents that start at the same time, once one of their kind is up. */
 const AT_ONCE = 3;
 
-export type Waiter = { pane: string; kind: string; visible: boolean };
+type Waiter = { pane: string; kind: string; visible: boolean };
 
 /**
  * Who may start next. The first of a kind goes alone, because several would race to refresh one login.

@@ -37,7 +37,7 @@ function recordTab(daemon: Daemon, tab: ImportedTab, folder: string, report: Rep
     if (data) {
       const { output } = daemon.pane(pane);
       output.record({ type: 'pane.resized', pane, ...size });
-      output.read(Buffer.from(data));
+      output.record({ type: 'output', pane, data: Buffer.from(data) });
     }
     const known = agent && daemon.roster.known.some(({ kind }) => kind === agent.kind) ? agent : null;
     if (known) recorder.record({ type: 'agent.adopted', pane, conversation: conversationFrom(known) });

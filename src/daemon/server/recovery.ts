@@ -64,7 +64,7 @@ export function recoveryHandlers(daemon: Daemon) {
       cwd,
       cols: 120,
       rows: 40,
-      private: recorder.isPrivate(found.pane) || daemon.settings.private,
+      private: found.private ?? daemon.settings.private,
     };
     const id =
       own && isFree(own) ? own.id : reopen(own ? nextPaneId(recorder.manifest) : found.pane, like, { folder: cwd });
@@ -114,9 +114,7 @@ export function recoveryHandlers(daemon: Daemon) {
     async reopen({ at, dryRun }) {
       const { reader, journal, manifest } = recorder;
       await journal.sync();
-      const seq = !at ? manifest.boot?.seq : 'seq' in at ? at.seq : await seqAt(reader, at.time, manifest.trimmed);
-      if (!seq || seq < manifest.trimmed) throw new Error('the journal does not reach back that far');
-      if (seq > journal.lastSeq) throw new Error(`the journal ends at event ${journal.lastSeq}`);
+      const seq = await seqAt(reader, at ?? { seq: manifest.boot?.seq ?? 0 }, manifest.trimmed, journal.lastSeq);
       // With no point given, it is what was open when the last daemon ended.
       const { state: then } = await foldControl(reader, evolve, emptyManifest, at ? seq + 1 : seq);
       const steps = planReopening(then, recorder.manifest).map((step) => {

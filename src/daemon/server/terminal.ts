@@ -20,7 +20,7 @@ const ENTER = Buffer.from('\r');
 
 export function terminalHandlers(daemon: Daemon) {
   const replayOf = (id: string) => {
-    daemon.pane(id).output.flush();
+    daemon.pane(target(daemon, id).id).output.flush();
     return daemon.replay.calls;
   };
   /** The id of an open or closed pane, once all that it has printed can be read from the journal. */
@@ -90,7 +90,14 @@ export function terminalHandlers(daemon: Daemon) {
         }));
       let hits: Results['search']['hits'] = [];
       while (panes.length && hits.length <= MAX_HITS)
-        hits = hits.concat(...(await Promise.all(panes.splice(0, PANES_AT_ONCE).map(inPane))));
+        hits = hits.concat(
+          ...(await Promise.all(
+            panes
+              .splice(0, PANES_AT_ONCE)
+              .filter(({ id }) => daemon.recorder.pane(id))
+              .map(inPane),
+          )),
+        );
       return { hits: hits.slice(0, MAX_HITS), cut: hits.length > MAX_HITS };
     },
 

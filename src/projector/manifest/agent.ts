@@ -5,7 +5,7 @@ import type { AgentRecord, Outcome, Pane } from './manifest.ts';
 /** A pane after an event, and how its earlier conversation ended if the event ended it. */
 export type Change = { pane: Pane; ended?: PastConversation['ending'] };
 
-export const RESUMED = 'resumed after restart';
+const RESUMED = 'resumed after restart';
 
 /** A command that started an agent is never run again: it may hold a prompt. */
 export const NO_COMMAND = { command: null, rerun: false };

@@ -86,7 +86,7 @@ function commit(manifest: Manifest, before: Pane, { pane, ended }: Change, time:
   const { agent } = before;
   if (!ended || !agent || !(agent.sessionId || agent.candidates?.length)) return { ...manifest, panes };
   const past = { ...conversationOf(agent), pane: pane.id, paneName: pane.name, endedAt: time, ending: ended };
-  return { ...manifest, panes, past: [...manifest.past, past] };
+  return { ...manifest, panes, past: [...manifest.past, pane.private ? { ...past, private: true } : past] };
 }
 
 function boot(manifest: Manifest, event: EventOf<'boot'>): Manifest {

@@ -47,7 +47,7 @@ export type Job = {
   since: number;
 };
 
-export type Program = { pid: number; argv: string[]; cwd: string; running: boolean };
+type Program = { pid: number; argv: string[]; cwd: string; running: boolean };
 export type Outcome = 'shell' | 'resuming' | 'resumed' | 'held' | 'failed';
 
 export type Pane = {
@@ -69,7 +69,7 @@ export type Pane = {
   jobs?: Job[];
 };
 
-export type ClosedPane = { id: string; name: string; time: number; private: boolean };
+type ClosedPane = { id: string; name: string; time: number; private: boolean };
 
 /** `vanished`: it has just gone without a word. `due`: it was there when the last daemon ended, and is not back. */
 export type WindowRecord = { id: string; workspace: string; seat: Seat; state: 'open' | 'vanished' | 'due' };

@@ -1,6 +1,7 @@
 import type { Row } from '../screen/row.ts';
 
 export const PAGE_ROWS = 256;
+const MISSING = ' [some scrollback is missing here]';
 
 /** Rows are numbered in the order they left the screen. Page `n` holds those from `n * PAGE_ROWS`. */
 export type Page = [index: number, rows: Row[]];
@@ -58,19 +59,24 @@ export class History {
     this.base = base;
   }
 
-  /** The stored pages that `rows(from, to)` needs, as a first index and one past the last. */
+  /** The stored pages that `pages` needs, as a first index and one past the last. */
   pagesFor(from = this.start, to = this.end): [number, number] {
     return [Math.floor(Math.max(from, this.start) / PAGE_ROWS), Math.ceil(Math.min(to, this.base) / PAGE_ROWS)];
   }
 
-  /** The rows in a range. A page that is missing reads as one note and blank rows, so that numbers stay true. */
-  rows(stored: Page[], from = this.start, to = this.end): Row[] {
-    const pages = new Map(stored);
-    const first = Math.max(from, this.start);
-    return Array.from({ length: Math.max(0, Math.min(to, this.end) - first) }, (_, offset) => {
-      const n = first + offset;
-      const row = n >= this.base ? this.recent[n - this.base] : pages.get(Math.floor(n / PAGE_ROWS))?.[n % PAGE_ROWS];
-      return row ?? (n % PAGE_ROWS === 0 || offset === 0 ? ' [some scrollback is missing here]' : ' ');
-    });
+  /**
+   * The rows in a range, a page at a time, so that a reader who drops each leaves only short-lived garbage. A page that
+   * is missing reads as one note and blank rows, so that numbers stay true.
+   */
+  *pages(stored: (index: number) => Row[] | undefined, from = 0, to = Infinity): Iterable<Row[]> {
+    const [start, stop] = [Math.max(from, this.start), Math.min(to, this.end)];
+    for (let base = start - (start % PAGE_ROWS); base < stop; base += PAGE_ROWS) {
+      const page =
+        base >= this.base
+          ? this.recent.slice(base - this.base, base - this.base + PAGE_ROWS)
+          : stored(base / PAGE_ROWS);
+      const [first, end] = [Math.max(start - base, 0), Math.min(stop - base, PAGE_ROWS)];
+      yield page?.slice(first, end) ?? Array.from({ length: end - first }, (_, at) => (at ? ' ' : MISSING));
+    }
   }
 }

@@ -27,7 +27,7 @@ export function countPlain(bytes: Uint8Array): number {
 }
 
 /** A chunk up to its first line feed, its whole lines after that, and what is left. `lines` is the body's `countPlain`. */
-export type Cut = { head: Buffer; body: Buffer; tail: Buffer; lines: number };
+type Cut = { head: Buffer; body: Buffer; tail: Buffer; lines: number };
 
 /** The search for signals and the fold both ask, and a chunk never changes. */
 const cuts = new WeakMap<Uint8Array, Cut>();

@@ -14,7 +14,7 @@ const MAX_CARRIED = 8300;
 /** Of a burst of signals in one chunk, only the last ones count. */
 const MAX_SIGNALS = 64;
 
-export type Scanned = { signals: Signal[]; asks: boolean; carry: string };
+type Scanned = { signals: Signal[]; asks: boolean; carry: string };
 
 /** Scans a chunk, but for its plain lines: unless they are inside a sequence, they hold nothing to find. */
 export function scanBytes(carry: string, chunk: Uint8Array): Scanned {

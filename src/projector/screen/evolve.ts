@@ -7,7 +7,7 @@ import { blanked } from './state.ts';
 /** Not the whole width, so that it stays on one row when the pane is made narrower. */
 const DIVIDER_COLS = 56;
 
-const bytesOf = (text: string) => new TextEncoder().encode(text);
+const utf8 = (text: string) => new TextEncoder().encode(text);
 /** CAN abandons a half-received sequence. */
 const note = (text: string) => `\x18${RESET}\x1b[2m${printable(text)}${RESET}\r\n`;
 
@@ -18,10 +18,10 @@ export function evolveScreen(screen: Screen, fact: ScreenFact, scrollback?: Scro
       screen.write(fact.data);
       return screen;
     case 'output.dropped':
-      screen.write(bytesOf(`\x18\r\n${note('[some output is missing here]')}`));
+      screen.write(utf8(`\x18\r\n${note('[some output is missing here]')}`));
       return screen;
     case 'pane.noted':
-      screen.write(bytesOf(note(fact.text)));
+      screen.write(utf8(note(fact.text)));
       return screen;
     case 'pane.resized':
       screen.resize(fact.cols, fact.rows);
@@ -34,9 +34,9 @@ export function evolveScreen(screen: Screen, fact: ScreenFact, scrollback?: Scro
       // The old text is drawn into a new terminal as text and styles alone, so no mode survives.
       const next = new Screen(fact.cols, fact.rows, scrollback);
       const lines = joinRows([...screen.coveredRows(), ...usedRows(screen.rows())], ansiOf);
-      next.write(bytesOf(lines.map((line) => `${line}\r\n`).join('')));
+      next.write(utf8(lines.map((line) => `${line}\r\n`).join('')));
       if (fact.divider !== null)
-        next.write(bytesOf(note(`── ${fact.divider} `.padEnd(Math.min(fact.cols, DIVIDER_COLS), '─'))));
+        next.write(utf8(note(`── ${fact.divider} `.padEnd(Math.min(fact.cols, DIVIDER_COLS), '─'))));
       return next;
     }
   }

@@ -16,7 +16,7 @@ export interface Scrollback {
 }
 
 const OSC_QUERIES = [10, 11, 12, 7501] as const;
-export type OscQuery = (typeof OSC_QUERIES)[number];
+type OscQuery = (typeof OSC_QUERIES)[number];
 
 /** xterm.js keeps a buffer of four bytes for each byte of the largest slice it has parsed. */
 const SLICE_BYTES = 16 << 10;

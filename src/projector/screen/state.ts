@@ -64,7 +64,7 @@ export type ScreenState = {
   pending: Uint8Array;
 };
 
-export type Emulator = Pick<Terminal, 'cols' | 'rows'> & { options: { convertEol?: boolean } };
+type Emulator = Pick<Terminal, 'cols' | 'rows'> & { options: { convertEol?: boolean } };
 
 export const MAX_TITLE_LENGTH = 512;
 const DESIGNATORS = [...'0A4CRQKYEZH='];

@@ -58,7 +58,6 @@ export type Core = {
     _curAttrData: Pen;
     _windowTitle: string;
     _parser: { currentState: number; precedingJoinState: number };
-    _utf8Decoder: { clear(): void };
   };
   _bufferService: { scroll(erase: unknown, isWrapped?: boolean): void };
   _charsetService: {

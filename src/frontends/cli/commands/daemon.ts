@@ -20,7 +20,7 @@ async function start(): Promise<void> {
 }
 
 /** Resolves to whether there was a daemon. It needs no agreement on versions. */
-export async function stopDaemon(): Promise<boolean> {
+async function stopDaemon(): Promise<boolean> {
   const client = await findDaemon();
   await client?.request('stop', {});
   await client?.closed;

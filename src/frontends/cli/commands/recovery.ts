@@ -85,7 +85,7 @@ export function addRecoveryCommands(program: Command): void {
     'sarkos resume 0f3c2a9e',
   )
     .option('--choose <id>', 'which conversation, where the pane had several candidates')
-    .option('--force', 'even without the sandbox or the credentials that it ran with')
+    .option('--force', 'even without the sandbox or credentials that it ran with, or with a bypass that stays on')
     .action((wanted: string, options: { choose?: string; force?: boolean }) =>
       withDaemon(async (client) => {
         const id = acknowledged(await client.request('resume', { wanted, ...options }));

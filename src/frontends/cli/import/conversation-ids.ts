@@ -1,4 +1,5 @@
 import * as z from 'zod';
+import { SessionId } from '../../../agents/identity.ts';
 import { messageOf } from '../../../platform/files.ts';
 import { folderIn } from './resurrect-save.ts';
 import { malformed, readLines, readText } from './text-file.ts';
@@ -17,7 +18,7 @@ export type Claim = {
 function claimOf([session = '', window = '', pane, kind = '', cwd, sessionId = '']: string[], where: string): Claim {
   if (!/^[\w.-]{1,100}$/.test(kind)) throw malformed(where, 'the tool is not the name of an agent');
   // It becomes an argument, so it must not look like a flag.
-  if (!/^\w[\w-]{0,99}$/.test(sessionId)) throw malformed(where, 'the conversation id is not an id');
+  if (!SessionId.safeParse(sessionId).success) throw malformed(where, 'the conversation id is not an id');
   return { session, window, pane: Number(pane), kind, sessionId, cwd: cwd ? folderIn(cwd, where) : null, where };
 }
 

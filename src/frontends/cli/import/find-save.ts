@@ -5,7 +5,7 @@ import { unlessAbsent } from '../../../platform/files.ts';
 import { xdg } from '../../../platform/paths.ts';
 
 /** A save, and those of its companions that exist. `outdated` are the ones that describe a later save. */
-export type SaveFiles = { save: string; sidecar?: string; assistants?: string; contents?: string; outdated: string[] };
+type SaveFiles = { save: string; sidecar?: string; assistants?: string; contents?: string; outdated: string[] };
 
 const SAVE_NAME = /^tmux_resurrect_.*\.txt$/;
 const real = (path: string) => unlessAbsent(() => realpathSync(path));

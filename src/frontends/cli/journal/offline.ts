@@ -16,8 +16,8 @@ export const storedHistory = (): Promise<Results['history']> =>
 export const storedPlan = (at?: Point): Promise<Results['reopen']> =>
   withJournal(async (reader) => {
     const now = await manifestAt(reader);
-    const seq = !at ? now.seq : 'seq' in at ? at.seq : await seqAt(reader, at.time, now.trimmed);
-    if (!seq || seq < now.trimmed) throw new Error('the journal does not reach back that far');
+    const last = Math.max(0, ...(await reader.tails()).values());
+    const seq = await seqAt(reader, at ?? now, now.trimmed, last);
     const steps = planReopening(await manifestAt(reader, seq + 1), emptyManifest);
     return { pane: '', steps: steps.map((step) => summarise(step, step.pane.id)) };
   });

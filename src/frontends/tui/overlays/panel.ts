@@ -7,7 +7,7 @@ import { dim, red } from '../draw/theme.ts';
 const WIDTH = 140;
 
 /** `body` gives the lines for the room that there is. Below them go any `problem`, and the `keys`. */
-export type Panel = { title: string; keys: string; problem?: string; body(cols: number, rows: number): string[] };
+type Panel = { title: string; keys: string; problem?: string; body(cols: number, rows: number): string[] };
 
 /** Draws a wide box, as tall as its body needs and the window allows. */
 export function drawPanel(canvas: Canvas, area: Rect, { title, keys, problem, body }: Panel): { rect: Rect } {

@@ -2,7 +2,7 @@ import { jobsOf } from '../../projector/manifest/jobs.ts';
 import { statusOf } from '../../projector/manifest/manifest.ts';
 import type { Daemon } from '../daemon.ts';
 import type { LivePane } from '../pane/live-pane.ts';
-import { endAgent } from '../restore/end-agent.ts';
+import { endAgent } from './end-agent.ts';
 
 const SLOWEST_ROUND_MS = 30_000;
 
@@ -13,6 +13,8 @@ export function startAutoSleep(daemon: Daemon): void {
   const idleMs = settings.sleep_after_minutes * 60_000;
   const visibleAt = new WeakMap<LivePane, number>();
 
+  const sparedAt = new WeakMap<LivePane, number>();
+
   const isDue = (live: LivePane) => {
     if (daemon.isVisible(live.id)) visibleAt.set(live, performance.now());
     const pane = recorder.pane(live.id);
@@ -21,16 +23,21 @@ export function startAutoSleep(daemon: Daemon): void {
     const { agent } = pane;
     const isBusy = statusOf(agent) !== 'idle' || followed.hasSubagents || agent.ending;
     const hasWork = followed.mayHoldDraft || jobsOf(pane).some(({ state }) => state === 'running');
-    const isDoubtful = agent.candidates || agent.launch.obstacle;
+    const isDoubtful =
+      agent.candidates || agent.launch.obstacle || agent.launch.prose.length < followed.subject.launch.prose.length;
     const quietFor = performance.now() - Math.max(followed.activeAt, visibleAt.get(live) ?? 0);
     return !isBusy && !hasWork && !isDoubtful && quietFor >= idleMs;
   };
 
   const sleepIfDue = async (live: LivePane) => {
-    if (!isDue(live)) return;
-    const found = await live.running?.watcher.agent?.inspect();
+    const followed = live.running?.watcher.agent;
+    if (!followed || !isDue(live) || sparedAt.get(live) === followed.activeAt) return;
+    // Looking reads its whole transcript, so it is done once for each spell of idleness.
+    sparedAt.set(live, followed.activeAt);
+    const found = await followed.inspect();
     // Asleep, it would miss a scheduled task, and it would wake with its permission checks on.
     if (!found || found.selfStart || ((found.bypass || found.bypassStays) && !settings.restore.keep_bypass)) return;
+    sparedAt.delete(live);
     await live.running?.watcher.look();
     if (isDue(live)) await endAgent(daemon, live.id, 'sleep');
   };
