@@ -62,7 +62,7 @@ export class Site {
       'console',
       (message) => /Content.Security.Policy|Trusted/i.test(message.text()) && faults.push(message.text()),
     );
-    page.on('request', (request) => request.url().startsWith(this.url.origin) || faults.push(request.url()));
+    page.on('request', (request) => request.url().startsWith(new URL(address).origin) || faults.push(request.url()));
     await page.goto(address);
     return page;
   }

@@ -103,6 +103,7 @@ export class Bridge {
   }
 
   private async serve(id: number, method: string, params: unknown): Promise<unknown> {
+    if (method === 'ping') return null;
     if (REQUESTS.has(method)) return this.daemon.request(method as Method, params as never);
     if (this.subscribed.size >= MAX_SUBSCRIPTIONS) throw new Error(`over ${MAX_SUBSCRIPTIONS} subscriptions are open`);
     const next = (item: unknown) => this.send({ id, item });

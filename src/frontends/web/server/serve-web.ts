@@ -34,6 +34,8 @@ function staticPage(token: string, allowedHosts: string[]): RequestListener {
     const nonce = randomBytes(16).toString('hex');
     const send = (status: number, type: string, text: string) =>
       response.writeHead(status, { ...headersFor(nonce), 'content-type': type }).end(text);
+    // A page that reconnects would first wait on each kept connection, which went silent with its socket.
+    response.shouldKeepAlive = false;
     const [path = '', challenge] = url.split('?');
     const refusal = refusalOf(headers, allowedHosts);
     const file = files.get(path);

@@ -23,6 +23,9 @@ export function Reader({ app, pane, display, place, live }: Props) {
   const busy = useRef(false);
   const hasLeftEnd = useRef(false);
   const { client } = app;
+  // One that stands still keeps its text and its place through a new connection to the same daemon.
+  const source = useRef(client);
+  if (live || !onScreen.length) source.current = client;
   // The box is a reversed column, so its scroll position counts back from its end.
   const isAtEnd = () => (box.current?.scrollTop ?? 0) > -NEAR_END_PX;
   const read = (work: () => Promise<void>) => {
@@ -47,7 +50,7 @@ export function Reader({ app, pane, display, place, live }: Props) {
         else if (!live) box.current?.scrollBy(0, -60);
       });
     });
-    if (!live) return box.current?.focus();
+    if (!live) return;
     display.onScroll = () => {
       scrolled = true;
     };
@@ -64,10 +67,13 @@ export function Reader({ app, pane, display, place, live }: Props) {
       });
     }, FOLLOW_MS);
     return () => clearInterval(timer);
-  }, [client, pane, place, live]);
+  }, [source.current, app.view.manifest.boot?.seq, pane, place, live]);
+  useLayoutEffect(() => {
+    if (!live && !app.dialog) box.current?.focus();
+  }, [live, place, app.dialog, app.route]);
 
   const onScroll = ({ currentTarget: { scrollTop, scrollHeight, clientHeight } }: { currentTarget: HTMLElement }) => {
-    if (isAtEnd() && hasLeftEnd.current && !live) app.scroll(null);
+    if (isAtEnd() && hasLeftEnd.current) app.scroll(null);
     hasLeftEnd.current = !isAtEnd();
     if (past.isComplete || busy.current || scrollHeight - clientHeight + scrollTop > NEAR_START_PX) return;
     read(() => past.readOlder(client).then(() => setOnScreen((rows) => [...rows])));
