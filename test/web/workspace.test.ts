@@ -66,6 +66,8 @@ test.runIf(hasBrowser)(
     await world.restart();
     await showsOnce('restored after restart');
     await expect.poll(textIn(page, '.summary')).toContain('2 panes back');
+    const [summary, pane] = await Promise.all(['.summary', '.pane'].map((each) => page.locator(each).boundingBox()));
+    expect((summary?.y ?? 0) + (summary?.height ?? Infinity)).toBeLessThanOrEqual(pane?.y ?? 0);
     await page.keyboard.type("echo typed''-after\n");
     await showsOnce('typed-after');
 

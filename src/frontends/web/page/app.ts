@@ -94,7 +94,7 @@ export class App implements Desk {
       [this.client, this.trouble] = [link, null];
       this.update(next);
     });
-    const notices = link.subscribe('notices', {}, (notice) => showNotice(notice, (pane) => this.focus(pane)));
+    const notices = link.subscribe('notices', {}, (notice) => showNotice(notice, this));
     await Promise.race([state.ended, notices.ended]).catch(() => link.close());
     this.lost(await link.closed);
   }

@@ -39,17 +39,22 @@ function openHistory(app: App): void {
   app.scroll({ pane: app.view.focus });
 }
 
+function askForFolder(app: App, initial: string): void {
+  app.askText('Open a folder', initial, (typed) => {
+    const folder = typed.replace(/^~(?=\/|$)/, () => app.client.hello.home);
+    goTo(app, () =>
+      app.client.request('workspace', { folder, size: app.view.tabSize }).catch((error) => {
+        // A slip in a long path is there to be mended, not typed again.
+        askForFolder(app, typed);
+        throw error;
+      }),
+    );
+  });
+}
+
 export const SIGHTS: Record<Sight, (app: App, pane?: PaneView) => void> = {
   switcher: openSwitcher,
-  'new-workspace': (app, pane) =>
-    app.askText('Open a folder', `${pane?.cwd ?? app.client.hello.home}/`, (typed) =>
-      goTo(app, () =>
-        app.client.request('workspace', {
-          folder: typed.replace(/^~(?=\/|$)/, () => app.client.hello.home),
-          size: app.view.tabSize,
-        }),
-      ),
-    ),
+  'new-workspace': (app, pane) => askForFolder(app, `${pane?.cwd ?? app.client.hello.home}/`),
   scroll: openHistory,
   'page-up': openHistory,
   search: (app, pane) => app.open({ type: 'search', only: pane?.id }),

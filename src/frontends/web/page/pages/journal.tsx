@@ -31,7 +31,11 @@ function PastScreen({ app, pane, seq }: { app: App; pane: string; seq: number })
   useLayoutEffect(() => display.terminal.attachCustomWheelEventHandler(() => false), []);
   return (
     <div class="past-screen">
-      {problem && <p class="problem">{problem}</p>}
+      {problem && (
+        <p class="note">
+          No screen: {app.view.panes.get(pane)?.private ? 'the pane is private, so its output is not stored' : problem}.
+        </p>
+      )}
       <div ref={host} hidden={problem !== null} />
     </div>
   );

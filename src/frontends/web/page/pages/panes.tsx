@@ -1,4 +1,4 @@
-import { useEffect, useState } from 'preact/hooks';
+import { useEffect, useRef, useState } from 'preact/hooks';
 import { focusOf, panesOf } from '../../../../projector/manifest/layout.ts';
 import type { PaneView } from '../../../../projector/views.ts';
 import { COMMANDS } from '../../../desk/commands.ts';
@@ -17,8 +17,14 @@ function Pane({ app, pane }: { app: App; pane: PaneView }) {
   const remark = remarkOn(pane);
   const about = [runningIn(pane), ...doingOf(pane), pane.agent?.title || shortPath(app, pane.cwd)];
   const canResume = ['held', 'stopped', 'asleep'].includes(pane.agent?.status ?? '');
+  const box = useRef<HTMLElement>(null);
+  const showEnd = () => {
+    app.scroll(null);
+    box.current?.querySelector('.reader')?.scrollTo(0, 0);
+  };
   return (
     <section
+      ref={box}
       class="pane"
       aria-label={pane.name}
       data-focused={pane.id === app.view.focus}
@@ -56,7 +62,7 @@ function Pane({ app, pane }: { app: App; pane: PaneView }) {
         )}
       </header>
       <LiveTerminal app={app} pane={pane} wrapped={isPhone && !exact} />
-      {isPhone && <KeyBar app={app} pane={pane.id} />}
+      {isPhone && <KeyBar app={app} pane={pane} onSend={showEnd} />}
     </section>
   );
 }
@@ -69,7 +75,7 @@ function Tabs({ app, pane }: { app: App; pane: PaneView }) {
   return (
     <header class="toolbar">
       {!app.route.sidebar && <CommandButton app={app} pane={pane} name="sidebar" icon="menu" />}
-      <nav class="tabs" aria-label="Tabs">
+      <nav class="tabs" aria-label="Tabs" onWheel={({ currentTarget, deltaY }) => currentTarget.scrollBy(deltaY, 0)}>
         {home?.workspace.tabs.map((tab) => {
           const own = panesOf(tab.layout).flatMap((id) => panes.get(id) ?? []);
           const [pressing] = own.toSorted((a, b) => urgencyOf(a) - urgencyOf(b));

@@ -93,7 +93,12 @@ function Help({ app: { keymap } }: { app: App }) {
 
 function Modal({ app, dialog }: Props<Dialog['type']>) {
   const element = useRef<HTMLDialogElement>(null);
-  useLayoutEffect(() => element.current?.showModal(), []);
+  useLayoutEffect(() => {
+    const modal = element.current;
+    modal?.showModal();
+    // Closing gives the focus back to where it was, which removing it alone does not.
+    return () => modal?.close();
+  }, []);
   const close = () => app.open(null);
   return (
     <dialog

@@ -48,8 +48,13 @@ export function Frame({ app }: { app: App }) {
   );
   if (!app.client) return banner || null;
   const Page = PAGES[route.page];
+  /** A click on a button or a heading around the panes leaves the keyboard in the terminal. */
+  const keepFocus = (event: MouseEvent) => {
+    const isAround = !(event.target as Element).closest('.screen, .banner, dialog');
+    if (route.page === 'panes' && !isPhone && isAround) event.preventDefault();
+  };
   return (
-    <div class={isPhone ? 'frame phone' : 'frame'}>
+    <div class={isPhone ? 'frame phone' : 'frame'} onMouseDownCapture={keepFocus}>
       {(isPhone ? app.drawerOpen : route.sidebar) && <Sidebar app={app} due={due} />}
       {isPhone && app.drawerOpen && (
         <button type="button" class="scrim" aria-label="Close the menu" onClick={() => app.go({})} />
@@ -57,7 +62,7 @@ export function Frame({ app }: { app: App }) {
       <main>
         {isPhone && <PhoneBar app={app} due={due} />}
         {banner}
-        <Summary app={app} />
+        {!(isPhone && route.page === 'panes') && <Summary app={app} />}
         <Page app={app} />
       </main>
       <div class="toasts" role="status">

@@ -8,17 +8,25 @@ type Props<T> = {
   query: string;
   onQuery(query: string): void;
   items: T[];
+  /** The items are those of an earlier query. Enter then waits for the new ones. */
+  isStale?: boolean;
   note: string;
   draw(item: T): ComponentChildren;
   choose(item: T): void;
 };
 
 /** A text field over a list that the arrow keys move in. */
-export function QueryList<T>({ title, query, onQuery, items, note, draw, choose }: Props<T>) {
+export function QueryList<T>({ title, query, onQuery, items, isStale, note, draw, choose }: Props<T>) {
   const [at, setAt] = useState(0);
   const list = useRef<HTMLDivElement>(null);
   const shown = items.slice(0, MAX_SHOWN);
+  const entered = useRef<string | null>(null);
   useLayoutEffect(() => setAt(0), [query]);
+  useLayoutEffect(() => {
+    if (isStale) return;
+    if (entered.current === query && shown[0]) choose(shown[0]);
+    entered.current = null;
+  }, [isStale]);
   useLayoutEffect(() => {
     list.current?.children[at]?.scrollIntoView({ block: 'nearest' });
   }, [at]);
@@ -26,8 +34,9 @@ export function QueryList<T>({ title, query, onQuery, items, note, draw, choose 
     const step = { ArrowDown: 1, ArrowUp: -1, PageDown: 10, PageUp: -10 }[event.key];
     const item = shown[at];
     if (step) setAt(Math.max(0, Math.min(shown.length - 1, at + step)));
-    else if (event.key === 'Enter' && item && !event.isComposing) choose(item);
-    else return;
+    else if (event.key !== 'Enter' || event.isComposing) return;
+    else if (isStale) entered.current = query;
+    else if (item) choose(item);
     event.preventDefault();
   };
   return (

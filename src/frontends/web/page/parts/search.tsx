@@ -40,6 +40,7 @@ export function Search({ app, only }: { app: App; only?: string }) {
       query={query}
       onQuery={setQuery}
       items={found?.hits ?? []}
+      isStale={!isCurrent}
       note={problem ?? (isCurrent ? found.outcome : 'Searching…')}
       draw={({ name, text }) => (
         <>
@@ -47,7 +48,7 @@ export function Search({ app, only }: { app: App; only?: string }) {
           <Excerpt text={text} wanted={found?.text ?? ''} />
         </>
       )}
-      choose={(hit) => isCurrent && jump(hit)}
+      choose={jump}
     />
   );
 }

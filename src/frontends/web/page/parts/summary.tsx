@@ -6,7 +6,7 @@ import { Shape } from './labels.tsx';
 
 const MAX_LISTED = 5;
 
-/** What came back after a restart. It takes no keys. */
+/** What came back after a restart. It takes no keys, and covers no part of a pane. */
 export function Summary({ app }: { app: App }) {
   const { boot } = app.view.manifest;
   const panes = [...app.view.panes.values()];
@@ -19,9 +19,8 @@ export function Summary({ app }: { app: App }) {
         <strong>After the restart:</strong> {headline}
         {resuming > 0 && `, ${resuming} still resuming`}
       </p>
-      <IconButton name="close" label="Dismiss" act={() => app.go({ summarised: boot.seq })} />
       {waiting.slice(0, MAX_LISTED).map(({ pane, why }) => (
-        <button key={pane.id} type="button" class="row" onClick={() => app.focus(pane.id)}>
+        <button key={pane.id} type="button" class="row" title={why} onClick={() => app.focus(pane.id)}>
           <Shape mark={markOf(pane)} />
           <span class="name">
             {pane.name}: {why}
@@ -29,6 +28,7 @@ export function Summary({ app }: { app: App }) {
         </button>
       ))}
       {waiting.length > MAX_LISTED && <small>and {waiting.length - MAX_LISTED} more</small>}
+      <IconButton name="close" label="Dismiss" act={() => app.go({ summarised: boot.seq })} />
     </aside>
   );
 }

@@ -4,6 +4,7 @@ import type { PaneView } from '../../../../projector/views.ts';
 import { sizeOf } from '../../../desk/viewpoint.ts';
 import type { App } from '../app.ts';
 import { useSubscription } from '../use-connection.ts';
+import { keepClipboardKeys } from './clipboard-keys.ts';
 import { Reader } from './reader.tsx';
 import { useDisplay } from './use-display.ts';
 
@@ -36,12 +37,9 @@ export function LiveTerminal({ app, pane, wrapped }: { app: App; pane: PaneView;
       claimSize();
       app.type(data);
     });
-    display.screen.onCopy((text) => app.isLookedAt && app.attempt(() => navigator.clipboard.writeText(text)));
-    terminal.attachCustomKeyEventHandler((event) => {
-      const copies = event.ctrlKey && event.key.toLowerCase() === 'c' && terminal.hasSelection();
-      if (copies) setTimeout(() => terminal.clearSelection());
-      return !copies;
-    });
+    const copy = (text: string) => app.isLookedAt && app.attempt(() => navigator.clipboard.writeText(text));
+    display.screen.onCopy(copy);
+    keepClipboardKeys(terminal, copy);
     terminal.attachCustomWheelEventHandler(({ deltaY, shiftKey }) => {
       const isProgramsOwn = !shiftKey && (display.screen.isAlternate || terminal.modes.mouseTrackingMode !== 'none');
       if (!isProgramsOwn && deltaY < 0 && !app.isPhone && !app.scrolled) app.scroll({ pane: id });
