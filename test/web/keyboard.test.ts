@@ -14,8 +14,9 @@ test.runIf(hasBrowser)('copy and paste work in a program that asks for every key
   await page.locator('.xterm-screen').dblclick({ position: { x: 12, y: 6 } });
   await page.keyboard.press('Control+Shift+C');
   await expect.poll(() => page.evaluate(() => navigator.clipboard.readText())).toBe('copyme');
-  for (const key of ['Control+Shift+V', 'Shift+Insert', 'Meta+c', 'Control+v', 'Shift+Enter', 'Enter'])
-    await page.keyboard.press(key);
+  await page.keyboard.press('Control+Shift+V');
+  expect(await page.locator('.xterm textarea').inputValue()).toBe('');
+  for (const key of ['Shift+Insert', 'Meta+c', 'Control+v', 'Shift+Enter', 'Enter']) await page.keyboard.press(key);
   await expect.poll(() => world.read('project/got')).toBe('copymecopyme^[[118;5u^[[13;2u\n');
 });
 

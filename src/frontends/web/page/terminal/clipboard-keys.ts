@@ -5,6 +5,8 @@ import type { Terminal } from '@xterm/xterm';
  * keyboard protocol, as the agents do. Ctrl-V stays the program's, and so does Ctrl-C while nothing is selected.
  */
 export function keepClipboardKeys(terminal: Terminal, copy: (text: string) => void): void {
+  // xterm.js sends a paste and then lets it into its hidden field too, where a large one takes seconds to lay out.
+  terminal.textarea?.addEventListener('paste', (event) => event.preventDefault());
   terminal.attachCustomKeyEventHandler((event) => {
     const { ctrlKey, shiftKey, metaKey } = event;
     const key = event.key.toLowerCase();
