@@ -52,9 +52,11 @@ test('only the token, from its own or an allowed origin and host, opens the sock
     code: 1,
     stderr: expect.stringContaining('EADDRINUSE'),
   });
-  await site.stop();
-  await site.serve('--port', '0', '--new-token');
-  expect(await connect(site, token)).toBe(401);
+
+  const open = (await connect(site, token)) as WebSocket;
+  const renewed = await Site.start(world, '--new-token');
+  await expect.poll(() => open.readyState).toBe(WebSocket.CLOSED);
+  for (const each of [site, renewed]) expect(await connect(each, token)).toBe(401);
 });
 
 test.runIf(process.platform === 'linux')('it listens on loopback only, and the daemon on no port', async () => {

@@ -21,7 +21,7 @@ async function openPane(
 ) {
   const { recorder } = daemon;
   const folder = await folderState(cwd);
-  if (folder === 'missing') throw new Error(`there is no folder ${cwd}: create it, or choose another with --cwd`);
+  if (folder === 'missing') throw new Error(`there is no folder ${cwd}: create it, or choose another`);
   if (folder === 'denied') throw new Error(`the daemon may not enter ${cwd}: check its permissions`);
   if (daemon.stopping) throw new Error('the daemon is stopping');
   if (recorder.manifest.panes.length >= MAX_PANES) throw new Error(`the limit is ${MAX_PANES} panes: close some`);

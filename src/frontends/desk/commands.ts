@@ -185,6 +185,7 @@ export function runKey(desk: Desk, key: string): void {
   const bound = keymap.commandFor(key);
   const tab = view.home?.workspace.tabs[Number(key) - 1];
   if (bound && view.pane) COMMANDS[bound].run(desk, view.pane);
+  else if (bound) desk.say('No pane is open');
   else if (tab) desk.focus(focusOf(tab));
   else if (/^[1-9]$/.test(key)) desk.say(`There is no tab ${key}`);
   else if (key !== 'Escape' && key !== 'C-c') desk.say(`${keymap.prefixLabel} ${labelFor(key)} is not bound`);

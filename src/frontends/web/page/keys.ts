@@ -19,7 +19,6 @@ function runPageKey(app: App, name: string): void {
   const bound = app.keymap.commandFor(name);
   const sight = PANELESS.find((each) => each === bound);
   if (sight) app.show(sight, app.view.pane);
-  else if (bound && !app.view.pane) app.say('No pane is open');
   else if (!bound && PAGE_COMMANDS[name]) PAGE_COMMANDS[name].run(app);
   else runKey(app, name);
 }

@@ -12,7 +12,7 @@ import { findDaemon } from '../../connect.ts';
 import { MAX_MESSAGE_BYTES, PROOF_HEADER } from '../messages.ts';
 import { Bridge } from './bridge.ts';
 import { headersFor, refusalOf } from './guards.ts';
-import { isToken, loadToken, proofOf } from './token.ts';
+import { followToken, isToken, proofOf } from './token.ts';
 
 const DEFAULT_PORT = 7750;
 const FILES = {
@@ -23,7 +23,7 @@ const FILES = {
 } as const;
 
 /** The files are read once, as an upgrade may replace them. */
-function staticPage(token: string, allowedHosts: string[]): RequestListener {
+function staticPage(token: () => string, allowedHosts: string[]): RequestListener {
   const files = new Map(
     Object.entries(FILES).map(([path, [name, type]]) => [
       path,
@@ -42,7 +42,7 @@ function staticPage(token: string, allowedHosts: string[]): RequestListener {
     if (refusal) return send(403, 'text/plain', refusal);
     if (!file) return send(404, 'text/plain', 'Not found.');
     if (method !== 'GET' && method !== 'HEAD') return send(405, 'text/plain', 'Only GET and HEAD are served.');
-    if (challenge) response.setHeader(PROOF_HEADER, proofOf(token, challenge));
+    if (challenge) response.setHeader(PROOF_HEADER, proofOf(token(), challenge));
     return send(200, file.type, path === '/' ? file.text.replace('{nonce}', nonce) : file.text);
   };
 }
@@ -52,19 +52,21 @@ export async function serveWeb({ port, newToken = false }: { port?: number; newT
   const { home, config } = findPaths();
   const { settings, problems } = loadSettings(config);
   const allowedHosts = settings.web.allowed_hosts;
-  const token = loadToken(home, newToken);
+  const token = followToken(home, newToken, () => {
+    for (const page of sockets.clients) page.terminate();
+  });
   const server = createServer(staticPage(token, allowedHosts));
 
   const statusFor = ({ headers, url }: IncomingMessage) => {
     const offered = (headers['sec-websocket-protocol'] ?? '').split(',');
     if (refusalOf(headers, allowedHosts)) return 403;
     if (url !== '/ws') return 404;
-    return offered.some((each) => isToken(token, each.trim())) ? undefined : 401;
+    return offered.some((each) => isToken(token(), each.trim())) ? undefined : 401;
   };
-  const sockets = new WebSocketServer({
+  const sockets: WebSocketServer = new WebSocketServer({
     noServer: true,
     maxPayload: MAX_MESSAGE_BYTES,
-    handleProtocols: () => token,
+    handleProtocols: token,
     verifyClient: ({ req }, done) => {
       const status = statusFor(req);
       done(!status, status);
@@ -92,5 +94,5 @@ export async function serveWeb({ port, newToken = false }: { port?: number; newT
     if (port === undefined && codeOf(error) === 'EADDRINUSE') return listen(0);
     throw new Error(`cannot listen on port ${port} (${codeOf(error) ?? messageOf(error)}): choose another with --port`);
   });
-  return { url: `http://127.0.0.1:${(server.address() as AddressInfo).port}/#token=${token}`, problems };
+  return { url: `http://127.0.0.1:${(server.address() as AddressInfo).port}/#token=${token()}`, problems };
 }
