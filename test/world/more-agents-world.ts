@@ -26,6 +26,11 @@ export class MoreAgentsWorld extends AgentWorld {
 
   override calls = () => this.models.claude.requests().length + this.gemini.requests().length;
 
+  /** Copilot CLI takes a killed holder of its lock for a live one until that is reaped, and opens a dialog about it. */
+  override killAll(): Promise<void> {
+    return super.killAll({ reaped: true });
+  }
+
   /** OpenCode has no id before its first prompt. */
   override async launch(pane: string, line: string): Promise<void> {
     await this.open(pane);
