@@ -1,5 +1,6 @@
 import { expect, test } from 'vitest';
 import { unwrap } from '../../src/agents/jobs.ts';
+import { machine } from '../../src/platform/machine.ts';
 import { signal } from '../../src/platform/processes.ts';
 import type { JobView } from '../../src/projector/views.ts';
 import { AgentWorld, KINDS } from '../world/agent-world.ts';
@@ -85,6 +86,23 @@ test('following a job of Codex calls no model, and leaves approvals to its termi
   await expect.poll(() => world.pane('a')).toMatchObject({ jobs: 1, agent: { status: 'idle' } });
   // Two turns of two requests each, and one for a title.
   expect(world.calls()).toBe(5);
+});
+
+test('a stop that fails says why, and leaves the job listed', async () => {
+  const world = await AgentWorld.create();
+  await world.launch('a', SCRIPTS.codex.launch);
+  gate(world, 'serve');
+  await world.say('a', 'BG sh serve');
+  await expect.poll(async () => (await world.pane('a'))?.jobs).toBe(1);
+  for (const pid of world.pids()) {
+    if ((await machine.processes.get(pid))?.argv.includes('app-server')) signal(pid, 'SIGSTOP');
+  }
+
+  expect(await world.run('jobs', 'stop', 'j1')).toMatchObject({
+    code: 1,
+    stderr: 'sarkos: job j1 could not be stopped: Codex did not answer\n',
+  });
+  expect(await jobs(world)).toMatchObject([{ id: 'j1', running: true }]);
 });
 
 test('a command is shown without its shell wrapper', () => {
