@@ -24,14 +24,16 @@ export const viewPane = (daemon: Daemon, id: string, peer: Peer): Observable<Ite
 
     const catchUp = async () => {
       for (let first = true; !viewer.closed; first = false) {
-        held = 'lost';
+        [held, bytes] = ['lost', 0];
         await Promise.all([peer.drained(), first || sleep(FRAME_MS)]);
+        // Streaming again now would only send a frame's worth that the next snapshot replaces.
+        const isStillFlooding = bytes > FRAME_BYTES;
         output.flush();
         const since: ScreenFact[] = [];
         held = since;
         bytes = 0;
         viewer.next({ type: 'snapshot', screen: await daemon.replay.calls.snapshot(id) });
-        if (held !== since) continue;
+        if (held !== since || isStillFlooding) continue;
         for (const fact of since) viewer.next(fact);
         held = null;
         return;
@@ -42,9 +44,9 @@ export const viewPane = (daemon: Daemon, id: string, peer: Peer): Observable<Ite
     const subscription = output.live$.subscribe({
       complete: () => viewer.complete(),
       next(fact) {
-        if (held === 'lost') return;
         if (!held && performance.now() - frameStart > FRAME_MS) [frameStart, bytes] = [performance.now(), 0];
         if (fact.type === 'output') bytes += fact.data.length;
+        if (held === 'lost') return;
         if (held && bytes > FRAME_BYTES) held = 'lost';
         else if (held) held.push(fact.type === 'output' ? { ...fact, data: Buffer.from(fact.data) } : fact);
         else if (bytes > FRAME_BYTES || peer.backlog > MAX_BACKLOG_BYTES) void resync();
