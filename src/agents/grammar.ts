@@ -15,6 +15,7 @@ type Grammar = {
 
 /** Reads a command line by an allow-list: an unknown flag may be another spelling of one that sends a prompt. */
 export function commandLine({ flags: table, commands, headless, once, isBypass, isSecret }: Grammar) {
+  const { bypasses, withoutBypass } = bypassFlags(table, isBypass);
   const isLeftOut = (flag: Flag) => !table.has(flag.name) || isSecret?.(flag) === true;
   return {
     parse(args: string[]): Arguments | null {
@@ -27,8 +28,14 @@ export function commandLine({ flags: table, commands, headless, once, isBypass, 
         obstacle: leftOut.length ? `Sarkos cannot safely repeat the flag ${leftOut.join(', ')}` : undefined,
       };
     },
-    bypasses: (flags: string[]): boolean => parseFlags(flags, table).flags.some(isBypass),
+    bypasses,
     flagsFor: (flags: string[], bypass: 'none' | 'keep' | 'remove'): string[] =>
-      bypass === 'remove' ? written(without(parseFlags(flags, table).flags, isBypass)) : flags,
+      bypass === 'remove' ? withoutBypass(flags) : flags,
   };
 }
+
+/** Finds the flags of a stored launch that turn permission checks off, and takes them out. */
+export const bypassFlags = (table: FlagTable, isBypass: Grammar['isBypass']) => ({
+  bypasses: (flags: string[]): boolean => parseFlags(flags, table).flags.some(isBypass),
+  withoutBypass: (flags: string[]): string[] => written(without(parseFlags(flags, table).flags, isBypass)),
+});

@@ -1,5 +1,5 @@
 import type { Doing, Health } from '../journal/events.ts';
-import { jobsOf, lostJobsNote } from './manifest/jobs.ts';
+import { jobsOf, lostJobsNote, runningJobs } from './manifest/jobs.ts';
 import { panesOf } from './manifest/layout.ts';
 import { type AgentStatus, type Job, type Manifest, type Outcome, type Pane, statusOf } from './manifest/manifest.ts';
 
@@ -70,7 +70,7 @@ function viewOf(pane: Pane, workspace: string, tab: string, doing = NOTHING): Pa
       unseen: agent.unseen ?? false,
       ...doing,
     },
-    jobs: jobsOf(pane).filter(({ state }) => state === 'running').length,
+    jobs: runningJobs(pane).length,
     restore: restoreOf(pane),
   };
 }

@@ -1,5 +1,6 @@
 import type { Arguments } from '../agent.ts';
 import { type Flag, flagTable, has, named, parseFlags, unclearObstacle, without, wordsOf, written } from '../flags.ts';
+import { bypassFlags } from '../grammar.ts';
 
 /** From `claude --help`, which a test compares it with, and the hidden flags of the CLI reference. */
 export const FLAGS = flagTable({
@@ -40,5 +41,4 @@ export function parse(args: string[]): Arguments | null {
 const isBypass = ({ name, values }: Flag) =>
   name === '--dangerously-skip-permissions' || (name === '--permission-mode' && values[0] === 'bypassPermissions');
 
-export const bypasses = (flags: string[]): boolean => parseFlags(flags, FLAGS).flags.some(isBypass);
-export const withoutBypass = (flags: string[]): string[] => written(without(parseFlags(flags, FLAGS).flags, isBypass));
+export const { bypasses, withoutBypass } = bypassFlags(FLAGS, isBypass);

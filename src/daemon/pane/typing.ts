@@ -1,4 +1,5 @@
 import type { Act } from '../../journal/events.ts';
+import { bufferOf } from '../../projector/buffer.ts';
 
 /** A paste, a control sequence, or one character. */
 const TOKEN = /\x1b\[200~[\s\S]*?(?:\x1b\[201~|$)|\x1b\[M[\s\S]{3}|\x1b\[[0-?]*[ -/]*[@-~]|\x1b[O]?[\s\S]?|[\s\S]/g;
@@ -28,7 +29,7 @@ export class Typing {
 
   /** Returns what the keys submitted, in order, or null if they were not the user's keys at all. */
   read(bytes: Uint8Array): Act['kind'][] | null {
-    const input = Buffer.from(bytes.buffer, bytes.byteOffset, bytes.length);
+    const input = bufferOf(bytes);
     // A paste whose end never came must not hide all later keys.
     if (input[0] === 0x03) this.pasting = false;
     const from = Math.max(0, input.length - LOOKED_AT_BYTES);

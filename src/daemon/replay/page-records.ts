@@ -8,9 +8,6 @@ export type PageRecord = [index: number, record: Uint8Array];
 export const recordsOf = (pane: string, pages: Page[]): PageRecord[] =>
   pages.map(([index, rows]) => [index, encode(keyOf(pagesOf(pane), index), rows)]);
 
-/** A `Buffer` crosses between threads as a plain array of bytes. */
-export const bufferOf = ({ buffer, byteOffset, length }: Uint8Array): Buffer => Buffer.from(buffer, byteOffset, length);
-
 const EMPTY_BYTES = encode('', []).length;
 
 /** A repair stores an empty page in place of one that was lost. */

@@ -1,10 +1,11 @@
 import { decode } from '../../journal/codec.ts';
 import type { ScreenEvent } from '../../journal/events.ts';
+import { bufferOf } from '../../projector/buffer.ts';
 import { type Colors, withAnswers } from '../../projector/replay/answers.ts';
 import { ReplayBuffer } from '../../projector/replay/replay-buffer.ts';
 import type { Retention } from '../../projector/replay/retention.ts';
 import type { Row } from '../../projector/screen/row.ts';
-import { bufferOf, hasRows, recordsOf } from './page-records.ts';
+import { hasRows, recordsOf } from './page-records.ts';
 import type { ReplayStorage } from './storage.ts';
 
 export type Storage = Pick<ReplayStorage, 'checkpoint' | 'tail' | 'pages' | 'save'> & { sync(): Promise<boolean> };

@@ -1,10 +1,11 @@
 import type { ScreenEvent } from '../../journal/events.ts';
 import { between, checkpointsOf, keyOf, numberOf, pagesOf, streamOf } from '../../journal/keys.ts';
+import { bufferOf } from '../../projector/buffer.ts';
 import { PAGE_ROWS } from '../../projector/replay/history.ts';
 import type { Checkpoint, StoredCheckpoint } from '../../projector/replay/replay-buffer.ts';
 import { retain } from '../../projector/replay/retention.ts';
 import type { Recorder } from '../recorder.ts';
-import { bufferOf, type PageRecord } from './page-records.ts';
+import type { PageRecord } from './page-records.ts';
 
 const TAIL_BYTES = 4 << 20;
 const TAIL_EVENTS = 10_000;

@@ -1,4 +1,4 @@
-import { jobsOf } from '../../projector/manifest/jobs.ts';
+import { runningJobs } from '../../projector/manifest/jobs.ts';
 import { statusOf } from '../../projector/manifest/manifest.ts';
 import type { Daemon } from '../daemon.ts';
 import type { LivePane } from '../pane/live-pane.ts';
@@ -22,7 +22,7 @@ export function startAutoSleep(daemon: Daemon): void {
     if (!pane?.agent || !followed || daemon.stopping || live.running?.watcher.atShell) return false;
     const { agent } = pane;
     const isBusy = statusOf(agent) !== 'idle' || followed.hasSubagents || agent.ending;
-    const hasWork = followed.mayHoldDraft || jobsOf(pane).some(({ state }) => state === 'running');
+    const hasWork = followed.mayHoldDraft || runningJobs(pane).length > 0;
     const isDoubtful =
       agent.candidates || agent.launch.obstacle || agent.launch.prose.length < followed.subject.launch.prose.length;
     const quietFor = performance.now() - Math.max(followed.activeAt, visibleAt.get(live) ?? 0);

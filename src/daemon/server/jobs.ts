@@ -1,7 +1,7 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { Observable } from 'rxjs';
 import { messageOf } from '../../platform/files.ts';
-import { jobsOf } from '../../projector/manifest/jobs.ts';
+import { runningJobs } from '../../projector/manifest/jobs.ts';
 import { listJobs } from '../../projector/views.ts';
 import type { Params } from '../../protocol/requests.ts';
 import type { Daemon } from '../daemon.ts';
@@ -15,8 +15,7 @@ export const jobHandlers = (daemon: Daemon) =>
     jobs: () => listJobs(daemon.recorder.manifest),
 
     async stopJobs(which) {
-      const inPane = (pane: string) => jobsOf(target(daemon, pane)).filter(({ state }) => state === 'running');
-      const ids = 'job' in which ? [which.job] : inPane(which.pane).map(({ id }) => id);
+      const ids = 'job' in which ? [which.job] : runningJobs(target(daemon, which.pane)).map(({ id }) => id);
       const results = await Promise.allSettled(ids.map((id) => daemon.jobs.stop(id)));
       const failures = results.flatMap((result) => (result.status === 'rejected' ? messageOf(result.reason) : []));
       if (failures.length) throw new Error(failures.join('; '));

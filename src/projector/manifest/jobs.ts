@@ -7,6 +7,8 @@ const SAME_SHUTDOWN_MS = 10_000;
 
 export const jobsOf = (pane: Pane): Job[] => pane.jobs ?? [];
 
+export const runningJobs = (pane: Pane): Job[] => jobsOf(pane).filter(({ state }) => state === 'running');
+
 function trimmed(jobs: Job[]): Job[] {
   const old = jobs.filter(({ state }) => state !== 'running').slice(0, -MAX_ENDED_JOBS);
   return jobs.filter((job) => !old.includes(job));

@@ -1,3 +1,5 @@
+import { bufferOf } from '../buffer.ts';
+
 /** Output is plain while it only prints, styles, erases within a line and moves down or along. */
 
 const [LF, ESC, C1_LEAD] = [0x0a, 0x1b, 0xc2];
@@ -35,7 +37,7 @@ const cuts = new WeakMap<Uint8Array, Cut>();
 export function cutAtLines(chunk: Uint8Array): Cut {
   const known = cuts.get(chunk);
   if (known) return known;
-  const bytes = Buffer.from(chunk.buffer, chunk.byteOffset, chunk.length);
+  const bytes = bufferOf(chunk);
   const [first, last] = [bytes.indexOf(LF) + 1, bytes.lastIndexOf(LF) + 1];
   const body = bytes.subarray(first, last);
   const cut = { head: bytes.subarray(0, first), body, tail: bytes.subarray(last), lines: countPlain(body) };
